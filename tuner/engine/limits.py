@@ -1,0 +1,7 @@
+"""The stated limits. An artifact past one fails; a golden or a verifier past one is an error."""
+
+MAX_BYTES = 64 * 1024 * 1024
+MAX_DEPTH = 128
+MAX_DIGITS = 10_000
+MAX_FAILURES = 100  # listed per check; the rest are counted
+DEFAULT_TIMEOUT = 10.0

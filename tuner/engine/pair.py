@@ -1,0 +1,30 @@
+"""What flows through a verifier: steps turn one pair into the next, and a test finds its failures."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from tuner.engine.errors import Unfit
+from tuner.engine.report import Failure
+from tuner.engine.values import Location, Value
+
+
+class Pair(NamedTuple):
+    """A value of the artifact and its partner in the golden."""
+
+    actual: Value
+    expected: Value
+    case: dict[str, Value]
+    location: Location = ()
+    removals: tuple[Any, ...] = ()  # what steps took out of the golden
+
+
+Stage = Callable[[Pair], Pair]
+Test = Callable[[Pair], Iterable[Failure]]
+
+
+def attempt(test: Test, pair: Pair) -> Iterator[Failure]:
+    """Run a test, and turn a value that cannot be judged into a failure."""
+    try:
+        yield from test(pair)
+    except Unfit as problem:
+        yield Failure(pair.location, str(problem), fatal=True)

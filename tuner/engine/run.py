@@ -1,0 +1,66 @@
+"""The run loop."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from tuner.engine.deadline import within_time
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_FAILURES
+from tuner.engine.pair import Pair, Stage, Test, attempt
+from tuner.engine.reading import read_plain
+from tuner.engine.report import SEVERITY, CheckResult, Failure, Result
+from tuner.engine.values import ABSENT, Value
+
+
+class Check(NamedTuple):
+    id: str
+    test: Test
+    otherwise: str = "fail"
+    every_golden: bool = False  # a negated check must hold against each golden
+
+    def run(self, pair: Pair) -> CheckResult:
+        if isinstance(pair.actual, Unfit):
+            return CheckResult(self.id, "fail", [Failure((), str(pair.actual), fatal=True)])
+        found = attempt(self.test, pair)
+        failures = list(islice(found, MAX_FAILURES))
+        return CheckResult(self.id, self.otherwise if failures else "pass", failures, sum(1 for _ in found))
+
+
+class Verifier(NamedTuple):
+    """Runs the top-level steps and then the checks, and reports on the golden that fits best."""
+
+    normalize: Sequence[Stage]
+    checks: Sequence[Check]
+    goldens: Sequence[Value] | None = ()  # None: no check needs one
+    artifact: Path | None = None
+    read: Callable[[object, str], Value] = read_plain
+    timeout: float = DEFAULT_TIMEOUT
+
+    def verify(self, artifact: object = ABSENT, /, *goldens: object, **case: Value) -> Result:
+        """Judge an artifact. A `str` is a file's content, a `Path` is a file, and anything else is a value."""
+        if artifact is ABSENT and (artifact := self.artifact) is None:
+            raise TunerError("no artifact: give one, or name it in the verifier")
+        own = [ABSENT] if self.goldens is None else [self.read(golden, "golden") for golden in goldens] or self.goldens
+        return within_time(self.timeout, lambda: self.judge(self.read(artifact, "artifact"), own, case))
+
+    def judge(self, actual: Value, goldens: Sequence[Value], case: dict[str, Value]) -> Result:
+        """Judge values that have been read. This touches nothing outside."""
+        rows = []
+        for golden in goldens or [Unfit("no golden: give one with -g, or name it in the verifier")]:
+            if isinstance(golden, Unfit):
+                raise TunerError(str(golden))
+            pair = Pair(actual, golden, case)
+            try:
+                for stage in self.normalize:
+                    pair = stage(pair)
+            except Unfit as problem:
+                pair = Pair(problem, golden, case)
+            rows.append([check.run(pair) for check in self.checks])
+        if len(rows) > 1:
+            worst = [max(column, key=lambda c: SEVERITY[c.verdict]) for column in zip(*rows, strict=True)]
+            rows = [[(worst if c.every_golden else row)[i] for i, c in enumerate(self.checks)] for row in rows]
+            rows.sort(key=lambda row: (max(SEVERITY[c.verdict] for c in row), sum(len(c.failures) for c in row)))
+        verdicts = [check.verdict for check in rows[0]]
+        return Result("fail" if "fail" in verdicts else "unknown" if "unknown" in verdicts else "pass", rows[0])

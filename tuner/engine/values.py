@@ -1,0 +1,71 @@
+"""The values that are judged: JSON's types, with every number a Decimal."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from tuner.engine.errors import Unfit
+from tuner.engine.limits import MAX_DEPTH
+
+Value = Any
+Location = tuple[str | int, ...]
+ABSENT: Value = ...  # no value at all, which is not null
+
+
+def to_value(data: object, depth: int = 0) -> Value:
+    """Turn Python data into a value; a float counts as the digits that it prints as."""
+    if depth > MAX_DEPTH:
+        raise Unfit(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+    if data is None or isinstance(data, str | bool | Decimal):
+        return str.__str__(data) if isinstance(data, str) else data
+    if isinstance(data, int | float):
+        return Decimal(data if isinstance(data, int) else repr(float(data)))
+    if isinstance(data, list | tuple):
+        return [to_value(item, depth + 1) for item in data]
+    if isinstance(data, dict) and len({str(key) for key in data}) == len(data):
+        return {str(key): to_value(item, depth + 1) for key, item in data.items()}
+    raise Unfit(f"holds a {type(data).__name__} that is no JSON value")
+
+
+def same(left: Value, right: Value) -> bool:
+    """Compare as `equals` does: types count, key order does not, and NaN equals nothing."""
+    if type(left) is not type(right):
+        return False
+    if isinstance(left, dict):
+        return left.keys() == right.keys() and all(same(item, right[key]) for key, item in left.items())
+    if isinstance(left, list):
+        return len(left) == len(right) and all(map(same, left, right))
+    return bool(left == right)
+
+
+def order_key(value: Value) -> tuple[Any, ...]:
+    """A hashable key that orders any values. Two keys are equal if the values are the `same`, or hold NaN alike."""
+    if isinstance(value, str):
+        return (4, value)
+    if isinstance(value, Decimal):
+        return (3,) if value.is_nan() else (2, value)
+    if isinstance(value, list):
+        return (5, tuple([order_key(item) for item in value]))
+    if isinstance(value, dict):
+        return (6, tuple([(key, order_key(value[key])) for key in sorted(value)]))
+    return (1, value) if isinstance(value, bool) else (0,)
+
+
+def kind_of(value: Value) -> str:
+    """Name a value's type for a message."""
+    kinds = {str: "text", Decimal: "a number", bool: "a boolean", list: "a list", dict: "an object"}
+    return "null" if value is None else kinds.get(type(value), "nothing")
+
+
+def children_of(value: Value) -> Iterator[tuple[str | int, Value]]:
+    """The members of an object or the items of a list, each with its key or index."""
+    if isinstance(value, dict):
+        return iter(value.items())
+    return enumerate(value if isinstance(value, list) else ())
+
+
+def is_hollow(value: Value) -> bool:
+    """Tell whether a value holds nothing but blank text and empty containers."""
+    if isinstance(value, str):
+        return not value or value.isspace()
+    return isinstance(value, list | dict) and all(is_hollow(child) for _, child in children_of(value))
