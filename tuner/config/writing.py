@@ -1,0 +1,48 @@
+"""Writes a file so that a reader, or a crash, finds all of the old content or all of the new."""
+
+import errno
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from tuner.engine.errors import TunerError
+
+
+def write_atomically(path: Path, data: str | bytes) -> None:
+    """Write text as UTF-8 with its line ends as they are; a file keeps its mode, and a link its target."""
+    try:
+        content = data.encode() if isinstance(data, str) else data
+        if _is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        raise TunerError(f"cannot write {path}: {error.strerror or error}") from None
+    except ValueError as error:
+        raise TunerError(f"cannot write {path}: {error}") from None
+
+
+def _is_stream(path: Path) -> bool:
+    """Tell a device or a pipe from a file; /dev/stdout is a stream even where the shell sends it to a file."""
+    is_descriptor = path.parent == Path("/dev") or path.parent.match("/dev/fd") or path.parent.match("/proc/*/fd")
+    return path.exists() and (is_descriptor or not path.is_file())
+
+
+def _replace(file: Path, content: bytes) -> None:
+    if file.exists() and not os.access(file, os.W_OK):  # a rename would get around the protection
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    # Not `tempfile`, whose files ignore the umask.
+    temporary = file.with_name(f".tuner-{secrets.token_hex(8)}.tmp")
+    stream = temporary.open("xb")
+    try:
+        with stream:
+            if file.exists():
+                shutil.copymode(file, temporary)
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(file)
+    finally:
+        temporary.unlink(missing_ok=True)
