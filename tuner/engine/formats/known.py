@@ -1,0 +1,18 @@
+"""Every format that has a parser. An export names only those that it needs."""
+
+from collections.abc import Callable
+
+from tuner.engine.formats.json_values import parse_json_lines, parse_json_text
+from tuner.engine.formats.tables import parse_table
+from tuner.engine.formats.toml_values import parse_toml
+from tuner.engine.formats.yaml_values import parse_yaml
+from tuner.engine.values import Value
+
+PARSERS: dict[str, Callable[[str], Value]] = {
+    "json": parse_json_text,
+    "jsonl": parse_json_lines,
+    "yaml": parse_yaml,
+    "toml": parse_toml,
+    "csv": parse_table,
+    "tsv": parse_table,
+}

@@ -1,0 +1,104 @@
+"""CSV and TSV as a list of objects whose cells are text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from tuner.engine.display import show
+from tuner.engine.formats.syntax import TOO_MANY_VALUES, PastLimit, Unparsable
+from tuner.engine.formats.table_rows import TableRow, table_lines, table_rows
+from tuner.engine.limits import MAX_VALUES
+from tuner.engine.values import Value
+
+SEPARATORS = "\t,;|"
+SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\s,;]*+', re.IGNORECASE)
+SAMPLE_LINES = 50
+
+
+def parse_table(text: str, delimiter: str | None = None) -> list[Value]:
+    """Read a table whose first row names its columns."""
+    records, values = [], 0
+    for line, record in table_records(table_lines(text), delimiter):
+        records.append(record)
+        if (values := values + 1 + len(record)) > MAX_VALUES:
+            raise PastLimit(TOO_MANY_VALUES, line)
+    return records
+
+
+def table_records(lines: Iterable[str], delimiter: str | None = None) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each record with the line on which it starts, reading only a little ahead."""
+    lines = iter(lines)
+    sample, first_line = list(islice(lines, SAMPLE_LINES)), 1
+    if sample and (declared := SEPARATOR_LINE.fullmatch(sample[0])):
+        sample, first_line, delimiter = sample[1:], 2, delimiter or declared[1]
+    delimiter = delimiter or max(SEPARATORS, key=lambda separator: separator_fit(sample, separator))
+    header_line = find_header(sample_rows(sample, delimiter, first_line))
+    rows = table_rows(chain(sample, lines), delimiter, first_line)
+    filled = (row for row in rows if row[0] >= header_line and "".join(row[1]).strip())
+    header_line, header = next(filled, (0, []))
+    names = column_names(header_line, header)
+    for line, cells in filled:
+        if len(cells) != len(names) and (len(cells) < len(names) or filled_width(cells) > len(names)):
+            raise ragged_row(line, len(cells), header_line, len(names), delimiter)
+        yield line, dict(zip(names, cells, strict=False))
+
+
+def filled_width(cells: list[str]) -> int:
+    """Count a row's cells up to the last one that holds something."""
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1].strip()), 0)
+
+
+def sample_rows(sample: list[str], delimiter: str, first_line: int = 1) -> list[TableRow]:
+    """Read as far as possible: a sample may end inside quotes, and the delimiter may be the wrong one."""
+    rows = []
+    with suppress(Unparsable):
+        for row in table_rows(sample, delimiter, first_line):
+            rows.append(row)
+    return rows
+
+
+def separator_fit(sample: list[str], separator: str) -> tuple[bool, bool, bool, int, bool]:
+    """Rank a separator: it should split the header, and the rows below alike."""
+    rows = sample_rows(sample, separator)
+    header_line = find_header(rows)
+    header, *body = [cells for line, cells in rows if line >= header_line and filled_width(cells)] or [[]]
+    width = filled_width(header)
+    if len(header) < 2:  # one column, or a title, whose table is then found so that the error can name it
+        table = len(body) > 1 and filled_width(body[-1]) > 1 and all(len(row) == len(body[-1]) for row in body[-9:])
+        return False, table, False, 0, separator == ","
+    even = all(filled_width(cells) <= width <= len(cells) for cells in body)
+    return True, even, separator == "\t", width, separator == ","
+
+
+def find_header(rows: list[TableRow]) -> int:
+    """Give the header's line where a title stands above it, else 0.
+
+    A title is skipped only where it cannot be data: it has one cell a row, a blank row sets it off, and the row
+    after that is wider and holds no number.
+    """
+    widths = [filled_width(cells) for _, cells in rows]
+    wide = next((index for index, width in enumerate(widths) if width > 1), 0)
+    if not any(widths[:wide]) or widths[wide - 1]:
+        return 0
+    line, cells = rows[wide]
+    return 0 if any(re.fullmatch(r"[\d\s.,+-]++", cell) for cell in cells[: widths[wide]]) else line
+
+
+def column_names(line: int, header: list[str]) -> list[str]:
+    if not (names := header[: filled_width(header)]):
+        raise Unparsable("it is empty: a table needs a header row")
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise Unparsable(f"duplicate column {show(name)}" if name else "several columns have no name", line)
+    return names
+
+
+def ragged_row(line: int, cells: int, header_line: int, columns: int, delimiter: str) -> Unparsable:
+    cause = f"the header on line {header_line} has {columns} column{'s' * (columns > 1)}, and this row has {cells}"
+    if columns == 1:
+        cause += f": if line {header_line} is a title, remove it or put a blank row below it; else set `delimiter`"
+    elif cells > columns:
+        cause += f": a cell that holds {show(delimiter)} needs quotes, and a title needs a row with only one cell"
+    return Unparsable(cause, line)
