@@ -31,4 +31,4 @@ def show(value: Value, start: int = 0, width: int = 160) -> str:
 
 def show_path(location: Location) -> str:
     """Write a location as the JSONPath that selects it."""
-    return "$" + "".join(f".{p}" if str(p).isidentifier() else f"[{show(p)}]" for p in location)
+    return "$" + "".join(f".{show(p)[1:-1]}" if str(p).isidentifier() else f"[{show(p)}]" for p in location)

@@ -15,7 +15,7 @@ class Pair(NamedTuple):
     expected: Value
     case: dict[str, Value]
     location: Location = ()
-    removals: tuple[Any, ...] = ()  # what steps took out of the golden
+    history: tuple[Any, ...] = ()  # what earlier steps did that later ones must know
 
 
 Stage = Callable[[Pair], Pair]

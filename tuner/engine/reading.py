@@ -27,3 +27,9 @@ def read_plain(source: object, side: str, encoding: str = "utf-8-sig") -> Value:
     except (OSError, Unfit) as error:
         cause = f"cannot be read: {error.strerror}" if isinstance(error, OSError) else error
         return Unfit(f"{name_of(source, side)} {cause}")
+
+
+def beside(file: str | Path, relative: str) -> Path:
+    """The path that a file names, seen from its own folder. A link keeps its name, which tells its format."""
+    path = Path(file).resolve().parent / relative
+    return path.parent.resolve() / path.name

@@ -1,0 +1,43 @@
+"""The arguments that name a verifier and what it judges."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tuner.analysis.subject import Subject, read_subject
+from tuner.config.parse import read_spec
+from tuner.config.spec import VerifierSpec
+from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_BYTES
+
+
+def add_verifier(parser: ArgumentParser) -> None:
+    parser.add_argument("verifier", help="a YAML file, or the name of a bundled verifier")
+
+
+def add_inputs(parser: ArgumentParser) -> None:
+    add_verifier(parser)
+    parser.add_argument("artifact", nargs="?", type=Path, help="the file to judge; - is standard input")
+    parser.add_argument("-g", "--golden", action="append", default=[], type=Path, help="a right answer; repeatable")
+    parser.add_argument("--input", metavar="TEXT", help="the question that the artifact answers")
+    parser.add_argument("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="0 sets no limit")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def artifact_of(options: Namespace) -> Path | bytes | None:
+    return sys.stdin.buffer.read(MAX_BYTES + 1) if options.artifact == Path("-") else options.artifact or None
+
+
+def case_of(options: Namespace) -> dict[str, str]:
+    return {} if options.input is None else {"input": options.input}
+
+
+def timeout_of(options: Namespace) -> float:
+    return float(min(max(0, options.timeout), 1e6))
+
+
+def read_inputs(options: Namespace) -> tuple[VerifierSpec, Subject]:
+    spec = read_spec(options.verifier)
+    return spec, read_subject(spec, artifact_of(options), options.golden, case_of(options), timeout_of(options))

@@ -1,0 +1,80 @@
+"""The `tuner` command. It imports only the module of the command that is called, so that `check` starts quickly."""
+
+import importlib
+import io
+import os
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from types import ModuleType
+
+from tuner.engine.display import visible
+from tuner.engine.errors import TunerError
+
+COMMANDS = {
+    "open": "open a verifier in the workbench",
+    "check": "judge an artifact: PASS, FAIL or UNKNOWN",
+    "explain": "show the value after each step, and what each did for the verdict",
+    "suggest": "find the least risky steps that make an artifact pass",
+    "export": "write the verifier as a stand-alone script",
+    "steps": "list the normalization steps, or describe one",
+}
+
+
+def command_module(name: str) -> ModuleType:
+    return importlib.import_module(f"tuner.cli.{name}")
+
+
+def command_parser(name: str) -> ArgumentParser:
+    parser = ArgumentParser(prog=f"tuner {name}", description=f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}.")
+    parser.allow_abbrev = False  # a later flag must not break a script that abbreviated an earlier one
+    command_module(name).configure(parser)
+    return parser
+
+
+def overview_parser() -> ArgumentParser:
+    from importlib.metadata import version
+
+    listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    parser = ArgumentParser(
+        prog="tuner",
+        usage="tuner [COMMAND] ...",
+        description=f"Design, debug and export the checks that grade an agent's work.\n"
+        f"Without a command, it opens the workbench on a list of samples.\n\ncommands:\n{listing}",
+        epilog="`tuner COMMAND --help` tells more. Exit codes: 0 pass, 1 fail, 2 error, 3 unknown.",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"tuner {version('verifier-tuner')}")
+    return parser
+
+
+def dispatch(arguments: list[str]) -> int:
+    if not arguments:
+        return int(command_module("open").welcome())
+    name = arguments[0]
+    if name not in COMMANDS:
+        from tuner.config.problems import unknown_name
+
+        if name.startswith("-"):
+            overview_parser().parse_args(arguments)
+        hint = f"; to open that file, run: tuner open {name}" if os.path.isfile(name) else ""
+        raise TunerError(unknown_name("command", name, COMMANDS) + hint)
+    return int(command_module(name).run(command_parser(name).parse_intermixed_args(arguments[1:])))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code = dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        sys.stdout.flush()
+    except TunerError as error:
+        print("error:", "\n".join(map(visible, str(error).split("\n"))), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 141
+    return code

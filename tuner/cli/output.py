@@ -1,0 +1,20 @@
+"""Printing reports. Data is always handed to Rich as `Text`, never as markup."""
+
+import sys
+
+from rich.console import Console
+
+from tuner.engine.display import to_json
+from tuner.engine.values import Value
+
+RISK_STYLES = {"safe": "green", "careful": "yellow", "lossy": "red"}
+VERDICT_STYLES = {"pass": "bold green", "fail": "bold red", "unknown": "bold yellow", "warn": "yellow"}
+
+
+def console() -> Console:
+    """Colours on a terminal; in a pipe, plain lines that are never wrapped."""
+    return Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 400)
+
+
+def print_json(data: Value) -> None:
+    print(to_json(data))

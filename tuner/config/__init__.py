@@ -1,0 +1,1 @@
+"""A verifier's YAML: reading it, building engine objects from it, and editing it in place."""

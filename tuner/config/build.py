@@ -1,0 +1,140 @@
+"""A VerifierSpec to a Verifier: plain calls, put together once."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from tuner.config.build_steps import bind, enabled, may_empty_golden, stage_of
+from tuner.config.problems import Mistake
+from tuner.config.readers import reader_of
+from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
+from tuner.engine.compose import After, AnyOf, At, Given, Negated, Noted
+from tuner.engine.display import show
+from tuner.engine.emptied import UnlessEmptied
+from tuner.engine.formats.reader import Rescuing
+from tuner.engine.pair import Stage, Test
+from tuner.engine.paths import Selector, SimplePath
+from tuner.engine.run import Check, Verifier
+from tuner.engine.values import ABSENT, Value
+
+
+class Layer(NamedTuple):
+    """A selection, and the steps that follow it."""
+
+    path: Selector | None
+    steps: Sequence[StepSpec]
+    top: bool = False
+
+
+def build(
+    spec: VerifierSpec, goldens: Sequence[Value] | None = None, formats: Collection[str] | None = None
+) -> Verifier:
+    """Build a verifier. Its goldens are read now, unless their values are given; `formats` limits its readers."""
+    read = reader_of(spec, formats)
+    if goldens is None and spec.needs_golden:
+        goldens = [read(path, "golden") for path in spec.goldens]
+    stages, checks = build_checks(spec)
+    if stages and getattr(read, "parsers", None):
+        stages = [Rescuing(stages)]
+    return Verifier(stages, checks, goldens if spec.needs_golden else None, spec.artifact, read)
+
+
+def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Check]]:
+    steps = enabled(spec.steps)
+    comparing = [leaf.compares_golden for check in spec.checks for leaf in check.leaves()]
+    # A schema or a rule must never see a mended artifact, so from the first mending step on each check runs its own.
+    shared = len(steps)
+    if any(comparing) and not all(comparing):
+        shared = next((index for index, step in enumerate(steps) if step.reads_golden), shared)
+    builder = CheckBuilder(mends=any(step.reads_golden for step in enabled(spec.all_steps())))
+    done, pending = [Layer(None, steps[:shared], top=True)], [Layer(None, steps[shared:], top=True)]
+    checks = []
+    for check in spec.checks:
+        every_golden = any(inner.negate and inner.needs_golden for inner in check.walk())
+        checks.append(Check(check.id, builder.test(check, done, pending), check.otherwise, every_golden))
+    return builder.stages(steps[:shared], spec.checks), checks
+
+
+class CheckBuilder(NamedTuple):
+    mends: bool
+
+    def stages(self, steps: Sequence[StepSpec], checks: Sequence[CheckSpec]) -> list[Stage]:
+        """The steps as these checks need them."""
+        comparing = [leaf.compares_golden for check in checks for leaf in check.leaves()]
+        usable = [step for step in steps if all(comparing) or not step.reads_golden]
+        if not any(check.needs_golden for check in checks):
+            usable = [step for step in usable if step.side != "golden"]
+        return [stage_of(step, guarded=any(comparing), before_mending=self.mends) for step in usable]
+
+    def test(self, check: CheckSpec, done: list[Layer], pending: list[Layer]) -> Test:
+        """Build a check inside the layers that are `done`; it runs the `pending` ones itself."""
+        pending = [*pending, Layer(check.path, enabled(check.steps))]
+        if check.kind:
+            test = self.leaf(check, [*done, *pending])
+        else:
+            if must_split(check, pending):
+                test, pending = AnyOf([self.test(inner, done, pending) for inner in check.of]), []
+            else:
+                test = AnyOf([self.test(inner, [*done, *pending], []) for inner in check.of])
+            test = Negated(test, "none of the alternatives may hold") if check.negate else test
+        for layer in reversed(pending):
+            if stages := self.stages(layer.steps, [check]):
+                test = After(stages, test)
+            if layer.path:
+                test = At(layer.path, test, check.needs_golden)
+        return Noted(check.message, test) if check.message else test
+
+    def leaf(self, check: CheckSpec, layers: list[Layer]) -> Test:
+        assert check.kind
+        test: Test = bind(check.kind.function, check.arguments)
+        if check.negate:
+            own = check.kind.negated
+            test = partial(own, **check.arguments) if own else Negated(test, forbidden(check))
+        if not check.kind.compares:
+            return test
+        steps = [step for layer in layers for step in layer.steps] if check.value is ABSENT else value_steps(layers)
+        if any(map(may_empty_golden, steps)):
+            test = UnlessEmptied(test)
+        if check.value is ABSENT:
+            return test
+        return Given(check.value, After([stage_of(step, guarded=True) for step in steps], test) if steps else test)
+
+
+def value_steps(layers: list[Layer]) -> list[StepSpec]:
+    """The steps that a check's `value` goes through. The artifact has had them, but for those that read both."""
+    steps = []
+    for index, layer in enumerate(layers):
+        same_root = not layer.top and not any(inner.path for inner in layers[index + 1 :])
+        for step in layer.steps:
+            if not same_root and (step.path or step.kind.role != "rewrite"):
+                continue
+            if step.reads_golden:
+                steps.append(step)
+            elif step.side != "artifact":
+                steps.append(replace(step, side="golden"))
+    return steps
+
+
+def must_split(check: CheckSpec, pending: list[Layer]) -> bool:
+    """Tell whether each alternative must run the outer steps itself, because only some of them may be mended."""
+    mending = [step for layer in pending for step in layer.steps if step.reads_golden]
+    if not mending or len({leaf.compares_golden for leaf in check.leaves()}) == 1:
+        return False
+    if all(selects_one(layer.path) for layer in pending):
+        return True
+    cause = f"{mending[0].name} cannot serve only some alternatives of {check.id}: put it on those that compare"
+    raise Mistake(mending[0].address, cause)
+
+
+def selects_one(path: Selector | None) -> bool:
+    return path is None or (isinstance(path, SimplePath) and not any(d or key is None for d, key in path.segments))
+
+
+def forbidden(check: CheckSpec) -> str:
+    """What to say when a negated check's test holds."""
+    if check.type == "regex":
+        return f"must not match {show(check.arguments['pattern'].pattern)}"
+    if check.type == "rule":
+        return f"must not hold: {' '.join(check.arguments['expr'].text.split())}"
+    return f"must not satisfy {check.type}"

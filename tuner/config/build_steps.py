@@ -1,0 +1,53 @@
+"""StepSpecs to the stages that the engine runs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from tuner.config.spec import StepSpec
+from tuner.engine.emptied import Removing
+from tuner.engine.mending import Mend, Sorting
+from tuner.engine.pair import Stage
+from tuner.engine.reach import each_container, each_number, each_scalar, each_text, outermost_lists, the_node
+from tuner.engine.stages import Extractor, Locations, Step, Within
+
+WALKS = {"text": each_text, "number": each_number, "scalar": each_scalar}
+
+
+def bind(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Callable[..., Any]:
+    return partial(function, **arguments) if arguments else function
+
+
+def reach_of(step: StepSpec) -> Callable[..., Any]:
+    reach, path = step.kind.reach, step.path
+    if reach == "selection" and path:
+        return Locations(path)
+    if reach in WALKS or step.deep:
+        walk = WALKS.get(reach, each_container)
+        return Within(path, walk) if path else walk
+    if path:
+        return Within(path, the_node, nested=True)
+    return {"node": the_node, "lists": outermost_lists, "containers": each_container}[reach]
+
+
+def stage_of(step: StepSpec, *, guarded: bool = False, before_mending: bool = False) -> Stage:
+    """Build one step. `guarded`: a comparison follows; `before_mending`: so does a step that reads the golden."""
+    function = bind(step.kind.function, step.arguments)
+    stage: Stage
+    if step.reads_golden:
+        stage = Mend(function, step.path, step.side)
+    elif step.kind.role == "require":
+        stage = Extractor(step.name, function, step.path, step.side, step.optional)
+    else:
+        stage = Step(function, reach_of(step), step.side)
+    if before_mending and step.name == "sort" and step.side != "golden":
+        stage = Sorting(stage, step.path, step.deep)
+    return Removing(step.name, stage) if guarded and may_empty_golden(step) else stage
+
+
+def may_empty_golden(step: StepSpec) -> bool:
+    return step.kind.can_empty and step.side != "artifact"
+
+
+def enabled(steps: Iterable[StepSpec]) -> list[StepSpec]:
+    return [step for step in steps if step.enabled]

@@ -1,0 +1,116 @@
+"""A verifier's file or text to a VerifierSpec."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Literal
+
+from tuner.config.build import build_checks
+from tuner.config.bundled import find_verifier
+from tuner.config.kinds import CHECKS
+from tuner.config.options import Option, convert_all
+from tuner.config.parse_checks import CheckParser
+from tuner.config.parse_steps import parse_steps
+from tuner.config.positions import line_of
+from tuner.config.problems import Mistake, VerifierError, mapping_at
+from tuner.config.spec import CheckSpec, VerifierSpec
+from tuner.engine.display import show
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.yaml_values import parse_yaml
+from tuner.engine.reading import beside, read_plain
+from tuner.engine.values import Value
+
+FORMAT_VERSION = 1
+Format = Literal["text", "json", "jsonl", "yaml", "toml", "csv", "tsv"]
+TOP_OPTIONS = [
+    Option("version", int, FORMAT_VERSION, "the version of this file format"),
+    Option("name", str, None, "the verifier's name; by default the file's"),
+    Option("artifact", str, None, "the file to judge when none is given"),
+    Option("golden", str, None, "the file with the right answer"),
+    Option("goldens", list[str], None, "several files, of which one must fit"),
+    Option("format", Format, None, "how both sides are read, whatever their extension"),
+    Option("encoding", str, "utf-8", "how their bytes become text"),
+    Option("delimiter", str, None, "a table's separator; by default it is taken from the table"),
+    Option("normalize", Value, None, "steps that run first, on the whole artifact and golden"),
+    Option("checks", Value, None, "what must hold; by default one `equals`"),
+]
+
+
+def read_verifier_text(path: Path) -> str:
+    """The file's text with a BOM, if it has one, so that saving it changes no byte."""
+    text = read_plain(path, "verifier", "utf-8")
+    if isinstance(text, Unfit):
+        raise TunerError(str(text).replace("set `encoding`", "save it as UTF-8"))
+    return str(text)
+
+
+def read_spec(name: str | Path) -> VerifierSpec:
+    """Read a verifier's file, or the bundled one of that name."""
+    path = find_verifier(name)
+    return parse_spec(read_verifier_text(path), path)
+
+
+def parse_spec(text: str, path: Path) -> VerifierSpec:
+    """Parse a verifier as if it were the file at `path`. A mistake is a VerifierError."""
+    try:
+        written = parse_yaml(text.removeprefix("\ufeff"))
+    except Unfit as error:
+        line, cause = getattr(error, "line", 0) or 1, getattr(error, "cause", str(error))
+        if re.search(r"""[{\[,:]\s*\$[^\s"']*\[""", "".join(text.split("\n")[line - 1 : line])):
+            cause += '; inside [ ] or { }, quote a path that has brackets: "$.rows[*].id"'
+        raise VerifierError(path, line, cause) from None
+    try:
+        return spec_of({} if written is None else written, text, path)
+    except Mistake as mistake:
+        raise VerifierError(path, line_of(text, mistake.address), str(mistake), mistake.file) from None
+
+
+def spec_of(written: Value, text: str, path: Path) -> VerifierSpec:
+    if isinstance(written, dict) and (version := show(written.get("version", FORMAT_VERSION)).strip('"')) != "1":
+        raise Mistake(("version",), f"this tuner reads version {FORMAT_VERSION}, not version {version}")
+    mapping_at((), written, "key", [option.name for option in TOP_OPTIONS])
+    values = convert_all((), "a verifier", TOP_OPTIONS[1:], written)
+    if "golden" in values and "goldens" in values:
+        raise Mistake(("goldens",), "give `golden` or `goldens`, not both")
+    if len(values.get("delimiter", ",")) != 1 or values.get("delimiter", ",") in '"\r\n':
+        raise Mistake(("delimiter",), '`delimiter` must be one character, such as ";" or "\\t"')
+    steps = parse_steps(values.get("normalize"), ())
+    parser = CheckParser(path.resolve().parent)
+    checks = (CheckSpec("equals", CHECKS["equals"]),)
+    spec = VerifierSpec(
+        path=path,
+        text=text,
+        name=values.get("name", path.stem),
+        steps=steps,
+        checks=parser.parse_list(values["checks"], ("checks",)) if "checks" in values else checks,
+        artifact=file_at("artifact", path, values["artifact"]) if "artifact" in values else None,
+        goldens=tuple(
+            file_at("golden", path, name)
+            for name in ([values["golden"]] if "golden" in values else values.get("goldens", []))
+        ),
+        format=values.get("format"),
+        encoding=encoding_of(values.get("encoding", "utf-8")),
+        delimiter=values.get("delimiter"),
+        schema_files=tuple(parser.schema_files),
+    )
+    if all(check.otherwise == "warn" for check in spec.checks):
+        raise Mistake(("checks",), "every check only warns, so nothing could fail")
+    build_checks(spec)  # some mistakes show only when the parts are put together
+    return spec
+
+
+def file_at(key: str, verifier: Path, name: str) -> Path:
+    try:
+        name.encode()
+        return beside(verifier, name.replace("\0", "\ufffd"))
+    except (OSError, RuntimeError, UnicodeError):
+        raise Mistake((key,), f"{show(name)} is not a usable file name") from None
+
+
+def encoding_of(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise Mistake(("encoding",), f"unknown encoding {show(name)}; try utf-8, utf-16, cp1252 or gb18030") from None
+    canonical = codecs.lookup(name).name
+    return "utf-8-sig" if canonical == "utf-8" else canonical

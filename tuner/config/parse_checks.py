@@ -1,0 +1,104 @@
+"""Written checks to CheckSpecs."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Literal
+
+from tuner.config.kinds import CHECKS
+from tuner.config.options import REQUIRED, Option, convert, convert_all, own_options
+from tuner.config.parse_steps import parse_steps
+from tuner.config.positions import Address
+from tuner.config.problems import Mistake, mapping_at, unknown_name
+from tuner.config.spec import CheckSpec
+from tuner.engine.display import show
+from tuner.engine.errors import TunerError
+from tuner.engine.paths import Selector
+from tuner.engine.values import ABSENT, Value
+
+CHECK_TYPES = [*CHECKS, "any"]
+COMMON_OPTIONS = [
+    Option("id", str, None, "its name in reports; by default its type, numbered where that repeats"),
+    Option("at", Selector, None, "a JSONPath: the nodes to check"),
+    Option("normalize", Value, None, "steps that run on each selected node"),
+    Option("negate", bool, False, "hold when the check does not"),
+    Option("message", str, "", "text added to its failures"),
+    Option("otherwise", Literal["fail", "unknown", "warn"], "fail", "its verdict when it does not hold"),
+]
+VALUE = Option("value", Value, ABSENT, "what to compare with, in place of the golden")
+OF = Option("of", Value, REQUIRED, "the checks of which one must hold")
+
+
+def check_options(type_name: str) -> list[Option]:
+    """What a type of check takes beside the common options."""
+    if type_name == "any":
+        return [OF]
+    return [*own_options(CHECKS[type_name]), *[VALUE] * CHECKS[type_name].compares]
+
+
+class CheckParser:
+    """Reads the checks of one verifier, and gathers the schema files that they name."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.schema_files: list[Path] = []
+
+    def parse_list(self, written: Value, address: Address, parent: str = "") -> tuple[CheckSpec, ...]:
+        if not isinstance(written, list) or not written:
+            raise Mistake(address, f"`{address[-1]}` must be a list of at least one check: nothing could fail")
+        types = [self.type_of(item, (*address, index)) for index, item in enumerate(written)]
+        unnamed = Counter(name for name, item in zip(types, written, strict=True) if "id" not in item)
+        taken = {str(item["id"]) for item in written if "id" in item}
+        numbers: Counter[str] = Counter()
+        checks: dict[str, CheckSpec] = {}
+        for index, (name, item) in enumerate(zip(types, written, strict=True)):
+            check_id = f"{parent}.of[{index}]" if parent else name
+            if "id" in item:
+                check_id = convert((*address, index, "id"), str, item["id"])
+            elif not parent:
+                while check_id in taken or (check_id == name and unnamed[name] > 1):
+                    numbers[name] += 1
+                    check_id = f"{name}-{numbers[name]}"
+            if check_id in checks:
+                raise Mistake((*address, index, "id"), f"two checks have the id {show(check_id)}")
+            checks[check_id] = self.parse(item, (*address, index), check_id)
+        return tuple(checks.values())
+
+    def type_of(self, written: Value, address: Address) -> str:
+        if not isinstance(written, dict):
+            raise Mistake(address, f"a check is a mapping such as {{type: equals}}, found {show(written)}")
+        if "type" not in written:
+            raise Mistake(address, f"a check needs a `type`: one of {', '.join(CHECK_TYPES)}")
+        if written["type"] not in CHECK_TYPES:
+            raise Mistake((*address, "type"), unknown_name("check type", written["type"], CHECK_TYPES))
+        return str(written["type"])
+
+    def parse(self, written: dict[str, Value], address: Address, check_id: str) -> CheckSpec:
+        name = written["type"]
+        options = [*check_options(name), *COMMON_OPTIONS]
+        mapping_at(address, written, "key", ["type", *(option.name for option in options)])
+        if "of" in address and "otherwise" in written:
+            raise Mistake((*address, "otherwise"), "`otherwise` belongs on the `any` check, not on an alternative")
+        options = [option._replace(annotation=Value) if option.name == "schema" else option for option in options]
+        values = convert_all(address, f"the check {name}", options, written)
+        if "schema" in values:
+            values["schema"] = self.schema(values["schema"], (*address, "schema"))
+        return CheckSpec(
+            id=check_id,
+            kind=CHECKS.get(name),
+            arguments={o.parameter: values[o.name] for o in options if o.parameter and o.name in values},
+            path=values.get("at"),
+            steps=parse_steps(values.get("normalize"), address, check_id),
+            of=self.parse_list(values["of"], (*address, "of"), check_id) if name == "any" else (),
+            address=address,
+            **{key: values[key] for key in ("value", "negate", "message", "otherwise") if key in values},
+        )
+
+    def schema(self, written: Value, address: Address) -> object:
+        from tuner.config.schemas import load_schema  # jsonschema is slow to import
+
+        try:
+            schema, files = load_schema(written, self.folder)
+        except TunerError as error:
+            raise Mistake(address, str(error), getattr(error, "path", None)) from None
+        self.schema_files += files
+        return schema

@@ -1,0 +1,124 @@
+"""A verifier as it is written, checked and compiled but not yet put together. Analysis varies it and builds again."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from tuner.config.positions import Address
+from tuner.engine.catalogue import CheckKind, Risk, StepKind
+from tuner.engine.paths import Selector
+from tuner.engine.rules.rule import Rule
+from tuner.engine.values import ABSENT, Value
+
+FLOAT_NOISE = Decimal("1e-9")
+
+
+@dataclass(frozen=True, eq=False)
+class StepSpec:
+    kind: StepKind
+    written: Value
+    arguments: Mapping[str, Any]  # keywords for the kind's function
+    path: Selector | None = None
+    side: str = "both"
+    enabled: bool = True
+    optional: bool = False
+    deep: bool = False
+    address: Address = ()
+    place: str = ""  # such as title.normalize[1]
+
+    @property
+    def name(self) -> str:
+        return self.kind.name
+
+    @property
+    def risk(self) -> Risk:
+        """The kind's risk, but for a tolerance that only forgives float noise."""
+        noise = not self.arguments.get("abs_") and (self.arguments.get("rel") or 0) <= FLOAT_NOISE
+        return "careful" if self.name == "tolerance" and noise else self.kind.risk
+
+    @property
+    def reads_golden(self) -> bool:
+        return self.kind.reach == "pair"
+
+
+Steps = tuple[StepSpec, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class CheckSpec:
+    id: str
+    kind: CheckKind | None  # None is `any`
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    path: Selector | None = None
+    steps: Steps = ()
+    value: Value = ABSENT
+    negate: bool = False
+    message: str = ""
+    otherwise: str = "fail"
+    of: tuple["CheckSpec", ...] = ()
+    address: Address = ()  # empty for the `equals` that a verifier without checks has
+
+    @property
+    def type(self) -> str:
+        return self.kind.name if self.kind else "any"
+
+    def walk(self) -> Iterator["CheckSpec"]:
+        """This check and all that stand inside it."""
+        yield self
+        for alternative in self.of:
+            yield from alternative.walk()
+
+    def leaves(self) -> list["CheckSpec"]:
+        return [check for check in self.walk() if check.kind]
+
+    @property
+    def compares_golden(self) -> bool:
+        """It is one comparison, and has no `value`."""
+        return bool(self.kind and self.kind.compares) and self.value is ABSENT
+
+    @property
+    def needs_golden(self) -> bool:
+        rules = (rule for leaf in self.leaves() for rule in leaf.arguments.values() if isinstance(rule, Rule))
+        return any(leaf.compares_golden for leaf in self.leaves()) or any("golden" in rule.names for rule in rules)
+
+    def with_steps(self, change: Callable[[Address, Steps], Iterable[StepSpec]]) -> "CheckSpec":
+        alternatives = tuple(alternative.with_steps(change) for alternative in self.of)
+        return replace(self, steps=tuple(change(self.address or ("checks", 0), self.steps)), of=alternatives)
+
+
+@dataclass(frozen=True, eq=False)
+class VerifierSpec:
+    path: Path
+    text: str
+    name: str
+    steps: Steps
+    checks: tuple[CheckSpec, ...]
+    artifact: Path | None = None
+    goldens: tuple[Path, ...] = ()
+    format: str | None = None
+    encoding: str = "utf-8-sig"
+    delimiter: str | None = None
+    schema_files: tuple[Path, ...] = ()
+
+    @property
+    def needs_golden(self) -> bool:
+        return any(check.needs_golden for check in self.checks)
+
+    def all_checks(self) -> list[CheckSpec]:
+        return [inner for check in self.checks for inner in check.walk()]
+
+    def all_steps(self) -> list[StepSpec]:
+        """Every step, switched on or not: the top-level ones, then those of each check."""
+        return [*self.steps, *(step for check in self.all_checks() for step in check.steps)]
+
+    def with_steps(self, change: Callable[[Address, Steps], Iterable[StepSpec]]) -> "VerifierSpec":
+        """A copy in which each list of steps is what `change` makes of its owner's address (`()` at the top) and it."""
+        checks = tuple(check.with_steps(change) for check in self.checks)
+        return replace(self, steps=tuple(change((), self.steps)), checks=checks)
+
+    def only(self, steps: Iterable[StepSpec]) -> "VerifierSpec":
+        """A copy with just these of its steps."""
+        kept = set(steps)
+        return self.with_steps(lambda _, own: [step for step in own if step in kept])

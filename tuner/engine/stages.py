@@ -1,0 +1,82 @@
+"""How a step's function is applied to a pair."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tuner.engine.errors import Unfit
+from tuner.engine.pair import Pair
+from tuner.engine.paths import Selector, replace_at
+from tuner.engine.reach import Change, each_text
+from tuner.engine.values import Value
+
+
+class Step(NamedTuple):
+    """Applies `change` to what `reach` finds in the artifact and in the golden."""
+
+    change: Change
+    reach: Callable[[Change, Value], Value] = each_text
+    side: str = "both"
+
+    def __call__(self, pair: Pair) -> Pair:
+        actual = pair.actual if self.side == "golden" else self.reach(self.change, pair.actual)
+        expected = pair.expected if self.side == "artifact" else self.reach(self.change, pair.expected)
+        return Pair(actual, expected, *pair[2:])
+
+
+class Within(NamedTuple):
+    """A reach that starts from the nodes of a path."""
+
+    path: Selector
+    reach: Callable[[Change, Value], Value] = each_text
+    nested: bool = False  # also start from a node that lies below another
+
+    def __call__(self, change: Change, value: Value) -> Value:
+        locations = [at for at, _ in self.path.select(value)]
+        return replace_at(value, locations, lambda node: self.reach(change, node), self.nested)
+
+
+class Locations(NamedTuple):
+    """A reach that hands over the whole value with the locations of a path."""
+
+    path: Selector
+
+    def __call__(self, change: Callable[..., Value], value: Value) -> Value:
+        return change(value, [at for at, _ in self.path.select(value)])
+
+
+class Extractor(NamedTuple):
+    """Keeps what `find` returns. Each selected node of the artifact must hold a match, unless it is optional."""
+
+    name: str
+    find: Callable[[str], Value]
+    path: Selector | None = None
+    side: str = "both"
+    optional: bool = False
+
+    def __call__(self, pair: Pair) -> Pair:
+        actual, expected = pair.actual, pair.expected
+        if self.side != "golden" and not isinstance(actual, Unfit):
+            actual = self.extract(actual, required=not self.optional)
+        if self.side != "artifact":
+            expected = self.extract(expected, required=False)
+        return Pair(actual, expected, *pair[2:])
+
+    def extract(self, value: Value, required: bool) -> Value:
+        def from_node(node: Value) -> Value:
+            matches: list[Value] = []
+
+            def keep_match(text: str) -> Value:
+                matches.append(self.find(text))
+                return text if matches[-1] is None else matches[-1]
+
+            node = each_text(keep_match, node)
+            if required and all(match is None for match in matches):
+                raise Unfit(f"{self.name} finds nothing in the artifact")
+            return node
+
+        if self.path is None:
+            return from_node(value)
+        locations = [at for at, _ in self.path.select(value)]
+        if required and not locations:
+            raise Unfit(f"{self.name} finds nothing at {self.path.text} in the artifact")
+        return replace_at(value, locations, from_node, nested=False)
