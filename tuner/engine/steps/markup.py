@@ -1,0 +1,71 @@
+"""Steps for what chat models wrap around an answer."""
+
+import re
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.letters import WORD_CHARACTER
+
+# A marker that touches a word or a bracket from outside is arithmetic or part of a name: 2*3*4, snake_case_name.
+EMPHASIS = (
+    rf"(?=[*_])(?<!{WORD_CHARACTER})(?<![*)\]\\/])"
+    rf"(?:(\*{{1,3}})(?![\s/.])([^*\n]++)(?<!\s)\1|(_{{1,3}})(?!\s)([^_\n]++)(?<!\s)\3)(?!{WORD_CHARACTER})"
+)
+MARKDOWN_LINK = rf"(?=[!\[])(?<!{WORD_CHARACTER})!?\[([^][\n]++)\]\((?:[^()\n]|\([^()\n]*+\))*+\)"
+CITATION = r"(?:\[\^?\d{1,3}(?:(?:, ?|[-–])\d{1,3})*+\^?\](?:\(https?://[^\s()]*+\))?|【\d[\d:]*+(?:†[^【】\n]*+)?】)"
+
+
+def unless_emptied(text: str, stripped: str) -> str:
+    """Keep a text whose every letter and digit a step would take, since that was the answer."""
+    return stripped if any(map(str.isalnum, stripped)) else text
+
+
+@step(risk="safe", rescues=Example("```sql\nselect 1\n```", "select 1"), admits=Example("```sh\nmake\n```", "make"))
+def strip_code_fence(text: str) -> str:
+    """Turn a text that is one fenced block into its content."""
+    body = text.strip()
+    if not body.startswith(("```", "~~~")):
+        return text
+    if inline := re.fullmatch(r"```([^`\n]+)```", body):
+        return inline[1]
+    opening, *lines = body.split("\n")
+    fence = opening[: len(opening) - len(opening.lstrip(body[0]))]
+    closing = [i for i, line in enumerate(lines) if line.strip().startswith(fence) and not line.strip().strip(fence[0])]
+    if closing != [len(lines) - 1] or "`" in opening[len(fence) :]:
+        return text
+    return "\n".join(lines[:-1]).removesuffix("\r")
+
+
+@step(risk="careful", rescues=Example("**Paris**", "Paris"), admits=Example("__init__", "init"))
+def strip_markdown(text: str) -> str:
+    """Take off bold, italics, code marks, links and heading marks; 2*3*4 and snake_case stay."""
+    if not re.search(r"[*_`#\[]", text):
+        return text
+    # Code is hidden from the other patterns, which may still span it: **`x`**.
+    code: list[str] = []
+
+    def hide(match: re.Match[str]) -> str:
+        code.append(match[2] or match[0])
+        return "\0"
+
+    plain = re.sub(r"(?<!`)(`{1,3})([^`\n]++)\1(?!`)|\0", hide, text)
+    plain = re.sub(r"(?m)^ {0,3}#{1,6}[ \t]+(?=\S)", "", plain)
+    plain = re.sub(
+        MARKDOWN_LINK, lambda link: link[1] if link[0].count("\0") == link[1].count("\0") else link[0], plain
+    )
+    for _ in range(2):  # italics inside bold
+        plain = re.sub(EMPHASIS, r"\2\4", plain)
+    hidden = iter(code)
+    plain = re.sub("\0", lambda _: next(hidden), plain)
+    return plain if plain.strip() else text
+
+
+@step(risk="careful", rescues=Example("Canberra[1][2]", "Canberra"), admits=Example("rows[1]", "rows[2]"))
+def strip_citations(text: str) -> str:
+    """Delete citation marks such as [1] and [^1^]."""
+    if "[" not in text and "【" not in text:
+        return text
+
+    def gap(match: re.Match[str]) -> str:  # 1[2]3 must not become 13
+        return " " if match.start() and re.match(WORD_CHARACTER, text[match.end() : match.end() + 1]) else ""
+
+    return unless_emptied(text, re.sub(rf"^(?:{CITATION} *+)++|(?<! )(?: *+{CITATION})++", gap, text))

@@ -1,0 +1,109 @@
+"""Steps for punctuation."""
+
+import re
+from string import punctuation
+from unicodedata import category
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.letters import WORD_CHARACTER
+from tuner.engine.numbers import CURRENCY_SIGNS
+
+SENTENCE_MARKS = ".,;:!?…¡¿。，、；：！？"
+QUOTE_MARKS = "\"'‘’‚“”„«»‹›「」『』"
+BRACKET_PAIRS = {"(": ")", "[": "]", "{": "}", "（": "）", "【": "】", "《": "》"}
+LOOSE_MARK = rf"""(?x:
+    (?! (?<=\d)[-–.,:/'’]\d             # inside a number, a range or a time
+      | (?<=\d[eE])-\d
+      | (?<!{WORD_CHARACTER})(?<![-)\]])[-–][{CURRENCY_SIGNS}]?[.(]?\w    # a sign
+      | (?<![A-Za-z\d.)\]])\.\d
+      | (?<=\b[A-Za-z])-(?![-\w])       # the grade B-
+      | (?<=n)['’]t\b                   # can't must not hold the word can
+      | != )
+    [-‐‑–—/_()\[\]{{}}（）【】《》{SENTENCE_MARKS}{QUOTE_MARKS}] )"""
+
+
+def bracket_partners(text: str) -> dict[int, int]:
+    """Where each bracket that is closed opens and closes."""
+    partners, opened = {}, []
+    for match in re.finditer(r"[][(){}（）【】《》]", text):
+        if match[0] in BRACKET_PAIRS:
+            opened.append(match.start())
+        elif opened and BRACKET_PAIRS[text[start := opened.pop()]] == match[0]:
+            partners[start] = match.start()
+    return partners
+
+
+def opens_sentence(text: str, at: int) -> bool:
+    """Tell a stray mark from the start of `.5`, `.env`, `!ok` or `!=`."""
+    mark, following = text[at], text[at + 1]
+    if mark in ".,!" and (following.isalnum() or following == "="):
+        return at > 0 and text[at - 1] == mark
+    return mark in SENTENCE_MARKS or mark in QUOTE_MARKS
+
+
+@step(risk="careful", rescues=Example('"Paris."', "Paris"), admits=Example("5!", "5"))
+def trim_punctuation(text: str) -> str:
+    """Strip sentence marks, quotes and enclosing brackets from the ends; -8, .5, 50% and C++ stay."""
+    body = text.strip()
+    if not body or (body[0].isalnum() and body[-1].isalnum()):
+        return text
+    start, last, quoted, partners = 0, len(body) - 1, False, None
+    while start < last:
+        if body[start].isspace() or opens_sentence(body, start):
+            quoted |= body[start] in QUOTE_MARKS
+            start += 1
+        elif body[last].isspace() or body[last] in SENTENCE_MARKS:
+            last -= 1
+        elif body[last] in QUOTE_MARKS and (quoted or not body[last - 1].isdigit()):  # 6' and 6" are lengths
+            last -= 1
+        elif body[start] in BRACKET_PAIRS and (partners := partners or bracket_partners(body)).get(start) == last:
+            start, last = start + 1, last - 1
+        else:
+            break
+    core = body[start : last + 1]
+    return text.replace(body, core, 1) if core.strip(SENTENCE_MARKS + QUOTE_MARKS) else text
+
+
+def space_between(match: re.Match[str]) -> str:
+    """What takes the place of a match: one space, or nothing at the end of a line."""
+    text, (start, end) = match.string, match.span()
+    return "" if start == 0 or end == len(text) or text[start - 1] in "\r\n" or text[end] in "\r\n" else " "
+
+
+@step(
+    risk="careful",
+    can_empty=True,
+    rescues=Example("Winston-Salem, N.C.", "Winston Salem N C"),
+    admits=Example("No, refund it", "No refund it"),
+)
+def punctuation_to_space(text: str) -> str:
+    """Turn marks between words into a space; a number keeps its sign, point and separators."""
+    return re.sub(rf"(?=[\W_])(?<![ \t])[ \t]*+(?:{LOOSE_MARK}[ \t]*+)++", space_between, text)
+
+
+@step(risk="lossy", can_empty=True, rescues=Example("U.S.A.", "USA"), admits=Example("4.8", "48"))
+def strip_punctuation(text: str) -> str:
+    """Delete all punctuation, even in numbers: 4.8 becomes 48."""
+    marks = [ord(c) for c in set(text) if c in punctuation or category(c)[0] == "P"]
+    return text.translate(dict.fromkeys(marks))
+
+
+@step(
+    risk="lossy",
+    can_empty=True,
+    rescues=Example("Mercury (the planet)", "Mercury"),
+    admits=Example("approved (not yet)", "approved"),
+)
+def strip_parentheses(text: str) -> str:
+    """Delete round brackets and what they hold."""
+    if "(" not in text and "（" not in text:
+        return text
+    kept, position = [], 0
+    for start, last in sorted(bracket_partners(text).items()):
+        if start >= position and text[start] in "(（":
+            kept.append(text[position:start].rstrip(" "))
+            position = last + 1
+            if re.match(WORD_CHARACTER, text[position : position + 1]):  # 2(x)3 must not become 23
+                kept.append(" ")
+    rest = "".join(kept) + text[position:]
+    return rest.lstrip(" ") if text[0] in "(（" else rest

@@ -1,0 +1,107 @@
+"""Steps that read a text as a number, a date, a boolean or a URL."""
+
+import re
+from datetime import datetime
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from typing import Literal
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.dates import MONTH_NAME, format_parts, read_date
+from tuner.engine.limits import MAX_DIGITS
+from tuner.engine.numbers import read_number
+
+DEFAULT_PORTS = {"http": ":80", "https": ":443", "ws": ":80", "wss": ":443", "ftp": ":21"}
+DATE_IN_PROSE = (
+    rf"(?i)(?<![\w–-])(?:{MONTH_NAME} \d\d?(?:st|nd|rd|th)? ?,?|\d\d?(?:st|nd|rd|th)?(?: of)? {MONTH_NAME},?) \d{{4}}\b"
+)
+
+
+@step(
+    risk="careful",
+    rescues=Example("$1,200.50", 1200.5),
+    admits=Example("3.10", "3.1"),
+    options={"decimal": "the decimal mark"},
+)
+def parse_number(text: str, *, decimal: Literal[".", ","] = ".") -> Decimal | str:
+    """Read a text that is one number, with a currency sign or separators, or a fraction; 00501 stays text."""
+    value = read_number(text, decimal)
+    return text if value is None else value
+
+
+def check_places(*, places: int = 0) -> str | None:
+    return f"`places` must be between -{MAX_DIGITS} and {MAX_DIGITS}" if abs(places) > MAX_DIGITS else None
+
+
+@step(
+    name="round",
+    risk="lossy",
+    reach="number",
+    rescues=Example(3.14159, 3.14, {"places": 2}),
+    admits=Example(0.004, 0),
+    options={"places": "how many decimals to keep"},
+    validate=check_places,
+)
+def round_half_up(number: Decimal, *, places: int = 0) -> Decimal:
+    """Round numbers, half up."""
+    _, digits, exponent = number.as_tuple()
+    if not isinstance(exponent, int) or exponent >= -places:
+        return number
+    context = Context(len(digits) + 1, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX, traps=[])
+    return context.quantize(number, Decimal((0, (1,), -places)))
+
+
+def check_date_formats(*, formats: list[str] | None = None, **_: object) -> str | None:
+    for layout in formats or ():
+        if not any(format_parts(layout)):
+            return f"the format {layout!r} must give a year, month and day, or an hour, as in '%d.%m.%y' or '%Hh%M'"
+        try:
+            datetime.strptime("", layout)
+        except (ValueError, re.error) as error:
+            if "does not match" not in str(error):
+                return f"the format {layout!r} is not valid: {error}"
+    return None
+
+
+@step(
+    risk="careful",
+    rescues=Example("March 4th, 2026", "2026-03-04"),
+    admits=Example("2026-03-04T23:00-05:00", "2026-03-05T04:00Z"),
+    options={
+        "day_first": "whether 03/04/2026 is in April (true) or in March (false); unset, it stays text",
+        "formats": "strptime formats to try first, such as %d.%m.%y",
+    },
+    validate=check_date_formats,
+)
+def parse_date(text: str, *, day_first: bool | None = None, formats: list[str] | None = None) -> str:
+    """Write a date or time as ISO 8601, in UTC if it has an offset; in prose, dates that name their month."""
+    if (moment := read_date(text, day_first, formats or ())) is not None:
+        return moment.isoformat().replace("+00:00", "Z")
+    if not re.search(r" \d{4}", text):
+        return text
+    return re.sub(DATE_IN_PROSE, lambda match: str(read_date(match[0]) or match[0]), text)
+
+
+@step(risk="careful", rescues=Example("Yes", True), admits=Example({"country": "NO"}, {"country": False}))
+def parse_bool(text: str) -> bool | str:
+    """Read yes, no, true and false, in any letter case, as booleans."""
+    return {"yes": True, "true": True, "no": False, "false": False}.get(text.strip().lower().removesuffix("."), text)
+
+
+@step(
+    name="url",
+    risk="careful",
+    rescues=Example("HTTPS://Example.com:443/docs/?b=2&a=1", "https://example.com/docs?a=1&b=2"),
+    admits=Example("rsync://example.com/site/", "rsync://example.com/site"),
+)
+def normalize_url(text: str) -> str:
+    """Ignore a URL's scheme and host case, default port, query order and closing slash."""
+    match = re.fullmatch(r"([A-Za-z][\w+.-]*+)://([^\s/?#]++)([^\s?#]*+)(?:\?([^\s#]*+))?(#\S*+)?", text)
+    if not match:
+        return text
+    scheme, authority, path, query, fragment = match.groups("")
+    user, at, host = authority.rpartition("@")
+    host = host.lower().removesuffix(DEFAULT_PORTS.get(scheme.lower(), ""))
+    # The values of a repeated name are a list, so they keep their order.
+    query = "&".join(sorted(query.split("&"), key=lambda field: field.partition("=")[0]))
+    path = path if path.endswith("//") else path.removesuffix("/")
+    return f"{scheme.lower()}://{user}{at}{host}{path}{'?' if query else ''}{query}{fragment}"

@@ -1,0 +1,69 @@
+"""Steps for white space."""
+
+import re
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.letters import CJK
+
+
+@step(risk="safe", rescues=Example("positive\n", "positive"), admits=Example("return x", "    return x"))
+def trim(text: str) -> str:
+    """Strip white space from both ends."""
+    return text.strip()
+
+
+@step(
+    risk="safe",
+    rescues=Example("built  \ntested\t\n", "built\ntested\n"),
+    admits=Example("id\tnote\n7", "id\tnote\n7\t"),
+)
+def trim_lines(text: str) -> str:
+    """Strip white space from the end of each line."""
+    return "\n".join([line.rstrip() for line in text.split("\n")])
+
+
+@step(
+    risk="safe",
+    rescues=Example("built\r\ntested\r\n", "built\ntested\n"),
+    admits=Example("#!/bin/sh\r\n", "#!/bin/sh\n"),
+)
+def line_endings(text: str) -> str:
+    """Turn CRLF and CR line endings into LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@step(
+    risk="safe",
+    rescues=Example("New   York", "New York"),
+    admits=Example("if ok:\n  save()\nsend()", "if ok:\n  save()\n  send()"),
+)
+def collapse_whitespace(text: str) -> str:
+    """Turn each run of white space into one space, without trimming."""
+    return text if text.isprintable() and "  " not in text else re.sub(r"\s+", " ", text)
+
+
+@step(risk="safe", rescues=Example("2026年Q1汇总", "2026 年 Q1 汇总"), admits=Example("山田 中", "山 田中"))
+def cjk_spacing(text: str) -> str:
+    """Drop spaces next to a Chinese or Japanese character."""
+    if text.isascii():
+        return text
+    wide, space = f"[{CJK}、。〈-】！（），：；？]", r"[ \xa0\u2009\u3000]"
+    return re.sub(f"(?<={wide}){space}+|(?<!{space}){space}++(?={wide})", "", text)
+
+
+@step(risk="lossy", can_empty=True, rescues=Example("x + 1", "x+1"), admits=Example("1 23", "12 3"))
+def remove_whitespace(text: str) -> str:
+    """Delete all white space."""
+    return "".join(text.split())
+
+
+@step(
+    risk="careful",
+    rescues=Example("b.txt\na.txt\n", "a.txt\nb.txt\n"),
+    admits=Example("deploy\ntest\n", "test\ndeploy\n"),
+)
+def sort_lines(text: str) -> str:
+    """Ignore the order of lines; repeats still count."""
+    ending = "\r\n" if text.count("\r\n") == text.count("\n") else "\n"
+    body = text.removesuffix(ending)
+    return ending.join(sorted(body.split(ending))) + text[len(body) :]
