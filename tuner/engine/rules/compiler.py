@@ -1,0 +1,175 @@
+"""Turns a rule's tree into plain calls, and refuses all that is not in the language."""
+
+import ast
+from collections.abc import Sequence
+from decimal import Decimal
+from difflib import get_close_matches
+from functools import partial
+
+from tuner.engine.errors import TunerError
+from tuner.engine.limits import MAX_DEPTH
+from tuner.engine.rules.arithmetic import RULE_EXACT, TOO_MANY_DIGITS
+from tuner.engine.rules.calls import RuleLoop, loop_rows, run_chain, run_condition, run_loops, run_once, run_operation
+from tuner.engine.rules.functions import RULE_FUNCTIONS, rule_pattern
+from tuner.engine.rules.operators import RULE_OPERATORS, Operation, rule_index, rule_object, rule_set, rule_slice
+from tuner.engine.rules.scope import Evaluate, RuleFault
+from tuner.engine.rules.syntax import RULE_TOO_DEEP, RuleSyntax
+from tuner.engine.values import Value
+
+RULE_LITERALS = {"true": True, "false": False, "null": None}
+RULE_SPELLINGS = {"int": "number", "float": "number", "set": "unique", "startswith": "matches", "endswith": "matches"}
+Comprehension = ast.ListComp | ast.GeneratorExp | ast.SetComp | ast.DictComp
+
+
+def constant_call(value: Value) -> Evaluate:
+    return lambda _: value
+
+
+class RuleCompiler:
+    """Compiles one rule, and notes its free names and the call for each part."""
+
+    def __init__(self, syntax: RuleSyntax) -> None:
+        self.syntax = syntax
+        self.names: set[str] = set()
+        self.calls: dict[ast.expr, Evaluate] = {}
+        self.variables: dict[str, ast.expr] = {}
+        self.depth = 0
+
+    def value(self, node: ast.expr) -> Evaluate:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise TunerError(RULE_TOO_DEEP)
+        call = self.translate(node)
+        self.depth -= 1
+        if self.variables and not isinstance(node, ast.Name | ast.Constant):
+            names = {self.syntax.name(part) for part in ast.walk(node) if isinstance(part, ast.Name)}
+            if names.isdisjoint(self.variables):  # the same for every item, so a loop need not be quadratic
+                call = partial(run_once, call)
+        self.calls[node] = call
+        return call
+
+    def condition(self, node: ast.expr) -> Evaluate:
+        call = self.value(node)
+        return call if isinstance(node, ast.Compare) else partial(run_condition, self.syntax.quote(node), call)
+
+    def apply(self, node: ast.expr, operation: Operation, *operands: Evaluate) -> Evaluate:
+        return partial(run_operation, self.syntax.quote(node), operation, operands)
+
+    def operator(self, node: ast.expr, symbol: ast.AST) -> Operation:
+        if type(symbol) not in RULE_OPERATORS:
+            hint = "`==` or `!=`" if isinstance(symbol, ast.cmpop) else "`and`, `or`, `not` or + - * / // % **"
+            raise self.syntax.refuse(node, f"has an operator that rules lack: use {hint}")
+        return RULE_OPERATORS[type(symbol)]
+
+    def translate(self, node: ast.expr) -> Evaluate:
+        match node:
+            case ast.Constant(value=str() | bool() | None):
+                return constant_call(node.value)
+            case ast.Constant(value=int() | float()):
+                return constant_call(self.number(node))
+            case ast.Name():
+                return self.name(self.syntax.name(node))
+            case ast.Attribute(value=whole):
+                return self.apply(node, rule_index, self.value(whole), constant_call(self.syntax.name(node)))
+            case ast.Subscript(value=whole, slice=ast.Slice(lower=start, upper=stop, step=stride)):
+                bounds = [self.value(bound) if bound else constant_call(None) for bound in (start, stop, stride)]
+                return self.apply(node, rule_slice, self.value(whole), *bounds)
+            case ast.Subscript(value=whole, slice=key):
+                return self.apply(node, rule_index, self.value(whole), self.value(key))
+            case ast.UnaryOp(op=symbol, operand=operand):
+                return self.apply(node, self.operator(node, symbol), self.value(operand))
+            case (
+                ast.BinOp(left=left, op=symbol, right=right) | ast.Compare(left=left, ops=[symbol], comparators=[right])
+            ):
+                return self.apply(node, self.operator(node, symbol), self.value(left), self.value(right))
+            case ast.Compare(left=left, ops=symbols, comparators=rest):
+                comparisons = [self.operator(node, symbol) for symbol in symbols]
+                return self.apply(node, partial(run_chain, comparisons, [self.value(part) for part in (left, *rest)]))
+            case ast.BoolOp(op=symbol, values=parts):
+                combine, conditions = all if isinstance(symbol, ast.And) else any, list(map(self.condition, parts))
+                return lambda scope: combine(condition(scope) for condition in conditions)
+            case ast.IfExp(test=test, body=body, orelse=other):
+                choose, then, otherwise = self.condition(test), self.value(body), self.value(other)
+                return lambda scope: then(scope) if choose(scope) else otherwise(scope)
+            case ast.Call():
+                return self.call(node)
+        items = self.collection(node)
+        if isinstance(node, ast.Set | ast.SetComp):
+            return self.apply(node, rule_set, items)
+        return self.apply(node, rule_object, items) if isinstance(node, ast.Dict | ast.DictComp) else items
+
+    def number(self, node: ast.Constant) -> Decimal:
+        written = node.value if isinstance(node.value, int) else self.syntax.quote(node).replace("_", "")
+        try:
+            return RULE_EXACT.create_decimal(written)
+        except ArithmeticError:
+            raise self.syntax.refuse(node, TOO_MANY_DIGITS) from None
+
+    def name(self, name: str) -> Evaluate:
+        if variable := self.variables.get(name):
+            return lambda scope: scope.held[variable]
+        if name in RULE_LITERALS:
+            return constant_call(RULE_LITERALS[name])
+        self.names.add(name)
+        return lambda scope: scope.look_up(name)
+
+    def row(self, nodes: Sequence[ast.expr]) -> Evaluate:
+        calls = list(map(self.value, nodes))
+        return lambda scope: [call(scope) for call in calls]
+
+    def collection(self, node: ast.expr) -> Evaluate:
+        """The items of a literal or a comprehension, as a list; those of an object are pairs."""
+        if isinstance(node, ast.List | ast.Tuple | ast.Set):
+            return self.row(node.elts)
+        if isinstance(node, ast.Dict) and all(node.keys):
+            members = [self.row([key, item]) for key, item in zip(node.keys, node.values, strict=True) if key]
+            return lambda scope: [member(scope) for member in members]
+        if isinstance(node, Comprehension):
+            items = self.loops(node)
+            return self.apply(node, lambda scope: list(items(scope)))
+        raise self.syntax.refuse(node, "is not allowed in a rule")
+
+    def loops(self, node: Comprehension) -> Evaluate:
+        outer, loops = (self.variables, self.depth), []
+        cost = min(sum(isinstance(part, ast.expr) for part in ast.walk(node)), 50)
+        for clause in node.generators:
+            targets = clause.target.elts if isinstance(clause.target, ast.Tuple | ast.List) else [clause.target]
+            names = {self.syntax.name(target): target for target in targets if isinstance(target, ast.Name)}
+            if clause.is_async or len(names) != len(targets):
+                raise self.syntax.refuse(node, "needs a plain `for` with plain names")
+            width = None if isinstance(clause.target, ast.Name) else len(targets)
+            rows = self.apply(clause.iter, partial(loop_rows, width), self.value(clause.iter))
+            self.variables, self.depth = {**self.variables, **names}, self.depth + 1
+            loops.append(RuleLoop(targets, rows, list(map(self.condition, clause.ifs)), cost))
+        element = self.row([node.key, node.value]) if isinstance(node, ast.DictComp) else self.value(node.elt)
+        self.variables, self.depth = outer
+        return partial(run_loops, loops, element)
+
+    def call(self, node: ast.Call) -> Evaluate:
+        name = self.syntax.quote(node.func)
+        if name not in RULE_FUNCTIONS:
+            last = name.rpartition(".")[2]
+            near = get_close_matches(RULE_SPELLINGS.get(last, last.lower()), RULE_FUNCTIONS, 1)
+            hint = f"did you mean `{near[0]}`?" if near else f"there are {', '.join(RULE_FUNCTIONS)}"
+            raise self.syntax.refuse(node.func, f"is not a function of rules: {hint}")
+        function, least, most = RULE_FUNCTIONS[name]
+        if node.keywords or not least <= len(node.args) <= most:
+            count = str(least) if least == most else f"{least} to {most}"
+            raise self.syntax.refuse(node, f"does not fit: `{name}` takes {count} argument{'s' * (most > 1)}, unnamed")
+        match name, node.args:
+            case "all" | "any", [ast.GeneratorExp() | ast.ListComp() as items]:
+                return self.apply(node, function, self.loops(items))  # lazy: it stops at the item that decides
+            case "matches", [text, ast.Constant(value=str(pattern)) as literal]:
+                return self.apply(node, function, self.value(text), constant_call(self.pattern(literal, pattern)))
+        return self.apply(node, function, *map(self.value, node.args))
+
+    def pattern(self, node: ast.expr, pattern: str) -> str:
+        """Check a written pattern, in which `\\b` and `\\1` mean what they do in patterns, not control characters."""
+        for letter, character in zip("b1234567", "\b\1\2\3\4\5\6\7", strict=True):
+            if f"\\{letter}" in self.syntax.quote(node):
+                pattern = pattern.replace(character, f"\\{letter}")
+        try:
+            rule_pattern(pattern)
+        except RuleFault as fault:
+            raise TunerError(f"`matches` {fault.cause}: {fault.value}") from None
+        return pattern

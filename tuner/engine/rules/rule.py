@@ -1,0 +1,22 @@
+"""A rule: a Python expression without Python's powers."""
+
+from tuner.engine.rules.compiler import RuleCompiler
+from tuner.engine.rules.syntax import RuleSyntax
+
+
+class Rule:
+    """A condition, compiled once. `holds(scope)` gives its truth or raises RuleFault; `names` are its free names."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.syntax = RuleSyntax(text)
+        compiler = RuleCompiler(self.syntax)
+        self.holds = compiler.condition(self.syntax.tree)
+        self.names = frozenset(compiler.names)
+        self.calls = compiler.calls
+
+    def __reduce__(self) -> tuple[type["Rule"], tuple[str]]:
+        return Rule, (self.text,)
+
+    def __repr__(self) -> str:
+        return f"Rule({self.text!r})"
