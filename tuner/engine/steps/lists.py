@@ -1,0 +1,44 @@
+"""Steps on the order, repeats and shape of a list's items."""
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.values import Value, order_key, same
+
+
+@step(
+    name="sort",
+    risk="careful",
+    reach="lists",
+    rescues=Example({"tags": ["urgent", "billing"]}, {"tags": ["billing", "urgent"]}),
+    admits=Example({"route": ["JFK", "LHR"]}, {"route": ["LHR", "JFK"]}),
+)
+def sort_items(value: Value) -> Value:
+    """Ignore the order of a list; repeats still count."""
+    return sorted(value, key=order_key) if isinstance(value, list) else value
+
+
+@step(
+    name="dedupe",
+    risk="lossy",
+    reach="lists",
+    rescues=Example({"sources": ["faq.md", "api.md", "faq.md"]}, {"sources": ["faq.md", "api.md"]}),
+    admits=Example({"charges": [20, 20]}, {"charges": [20]}),
+)
+def dedupe_items(value: Value) -> Value:
+    """Keep only the first of equal items in a list."""
+    if not isinstance(value, list):
+        return value
+    first: dict[object, int] = {}
+    return [item for i, item in enumerate(value) if first.setdefault(order_key(item), i) == i or not same(item, item)]
+
+
+@step(
+    risk="lossy",
+    reach="lists",
+    rescues=Example([{"city": "Oslo", "COUNT(*)": 3}], [{"city": "Oslo", "orders": 3}]),
+    admits=Example([{"city": "Oslo", "refunds": 3}], [{"city": "Oslo", "orders": 3}]),
+)
+def row_values(value: Value) -> Value:
+    """Turn records into lists of their values, so that column names do not count and their order does."""
+    if not isinstance(value, list):
+        return value
+    return [list(row.values()) if isinstance(row, dict) else row for row in value]

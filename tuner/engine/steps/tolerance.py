@@ -1,0 +1,162 @@
+"""Forgives small differences between numbers."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from functools import partial
+from typing import Any, NamedTuple
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.limits import MAX_DIGITS
+from tuner.engine.matching import Candidates
+from tuner.engine.mending import Mender
+from tuner.engine.values import Location, Value, children_of, order_key, same
+
+# Bounds are rounded inwards, to more digits than a number may have: the test is exact, whatever the exponents.
+BOUND_BELOW = Context(2 * MAX_DIGITS, ROUND_FLOOR, MIN_EMIN, MAX_EMAX, clamp=0, traps=[])
+BOUND_ABOVE = Context(2 * MAX_DIGITS, ROUND_CEILING, MIN_EMIN, MAX_EMAX, clamp=0, traps=[])
+
+
+def keys_within(value: Value) -> Iterator[str | int]:
+    for key, item in children_of(value):
+        yield key
+        if isinstance(item, list | dict):
+            yield from keys_within(item)
+
+
+def outline_of(value: Value, keys: set[str | int], numbers: list[Decimal]) -> tuple[Any, ...]:
+    """A key that ignores finite numbers, which go to `numbers`, the order of lists, and members not in `keys`."""
+    if isinstance(value, dict):
+        return (6, tuple([(key, outline_of(value[key], keys, numbers)) for key in sorted(value) if key in keys]))
+    if isinstance(value, list):
+        start = len(numbers)
+        outlines = sorted([outline_of(item, keys, numbers) for item in value])
+        numbers[start:] = sorted(numbers[start:])  # if two lists fit in any order, their sorted numbers do
+        return (5, tuple(outlines))
+    if isinstance(value, Decimal) and value.is_finite():
+        numbers.append(value)
+        return (7,)
+    return order_key(value)
+
+
+def same_but_for_keys(actual: Value, expected: Value, keys: set[str | int]) -> bool:
+    """Compare without the keys that the golden has nowhere, which a later step may still forgive."""
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        shared = actual.keys() & keys == expected.keys()
+        return shared and all(same_but_for_keys(actual[key], item, keys) for key, item in expected.items())
+    if isinstance(actual, list) and isinstance(expected, list) and len(actual) == len(expected):
+        return all(same_but_for_keys(item, partner, keys) for item, partner in zip(actual, expected, strict=True))
+    return same(actual, expected)
+
+
+class Margin(NamedTuple):
+    """How far a number may be from the golden's."""
+
+    absolute: Decimal
+    relative: Decimal
+
+    def bounds(self, number: Decimal) -> tuple[Decimal, Decimal]:
+        width = max(self.absolute, BOUND_BELOW.multiply(self.relative, number.copy_abs()))
+        return BOUND_ABOVE.subtract(number, width), BOUND_BELOW.add(number, width)
+
+    def forgive(self, actual: Value, expected: Value) -> Value:
+        if not (isinstance(actual, Decimal) and actual.is_finite() and expected.is_finite()) or actual == expected:
+            return actual
+        low, high = self.bounds(expected)
+        return expected if low <= actual <= high else actual
+
+
+Points = dict[int, list[Decimal]]  # the numbers of items, by the items' indexes
+
+
+def near_windows(margin: Margin, found: Points, wanted: Points, axis: int) -> Candidates:
+    """The candidates by one of the numbers, in the order in which a greedy matching by it alone is largest."""
+    pool = sorted(found, key=lambda index: found[index][axis])
+    line = [found[index][axis] for index in pool]
+    windows = {}
+    for index in sorted(wanted, key=lambda index: wanted[index][axis]):
+        low, high = margin.bounds(wanted[index][axis])
+        windows[index] = range(bisect_left(line, low), bisect_right(line, high))
+    return Candidates(pool, windows)
+
+
+def near_groups(margin: Margin, found: Points, wanted: Points) -> Iterator[Candidates]:
+    """Split items of one outline where a number leaves a gap, and else narrow them by the most telling number."""
+    groups = [(found, wanted)]
+    while groups:
+        found, wanted = groups.pop()
+        best = Candidates(list(found), dict.fromkeys(wanted, range(len(found))))
+        least = len(found) * len(wanted)
+        # Past a `rel` of 1, the bounds of a larger number are no longer larger.
+        for axis in range(len(next(iter(wanted.values()))) if least > 4 and margin.relative <= 1 else 0):
+            pool, windows = near = near_windows(margin, found, wanted, axis)
+            size = sum(map(len, windows.values()))
+            if size > 2 * len(wanted) and len(runs := overlapping_runs(windows)) > 1:
+                for run in runs:
+                    members = pool[windows[run[0]].start : windows[run[-1]].stop]
+                    groups.append(({i: found[i] for i in members}, {i: wanted[i] for i in run}))
+                break
+            if size < least:
+                best, least = near, size
+            if least <= 2 * len(wanted):
+                yield best
+                break
+        else:
+            yield best
+
+
+def overlapping_runs(windows: dict[int, range]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for index, window in windows.items():
+        if not runs or window.start >= windows[runs[-1][-1]].stop:
+            runs.append([])
+        runs[-1].append(index)
+    return runs
+
+
+def near_candidates(margin: Margin, keys: set[str | int], actual: list[Value], expected: list[Value]) -> Candidates:
+    """For each of the golden's items, those of the artifact that have its outline and numbers near to its own."""
+    outlines: dict[object, tuple[Points, Points]] = defaultdict(lambda: ({}, {}))
+    for side, items in enumerate((actual, expected)):
+        for index, item in enumerate(items):
+            numbers: list[Decimal] = []
+            outlines[outline_of(item, keys, numbers)][side][index] = numbers
+    pool: list[int] = []
+    windows = {}
+    for found, wanted in outlines.values():
+        for group in near_groups(margin, found, wanted) if wanted else ():
+            windows.update({i: range(len(pool) + w.start, len(pool) + w.stop) for i, w in group.windows.items()})
+            pool += group.pool
+    return Candidates(pool, windows)
+
+
+def validate_tolerance(abs_: Decimal | None = None, rel: Decimal | None = None) -> str | None:
+    given = [number for number in (abs_, rel) if number is not None]
+    if not given:
+        return "give `abs` or `rel`, such as {abs: 0.01}"
+    return None if all(n.is_finite() and n >= 0 for n in given) else "`abs` and `rel` must be finite and not negative"
+
+
+@step(
+    risk="lossy",
+    reach="pair",
+    options={"abs": "the largest difference", "rel": "the largest difference as a share of the golden's number"},
+    validate=validate_tolerance,
+    rescues=Example({"mean": 3.3333}, {"mean": 3.33}, {"abs": Decimal("0.01")}),
+    admits=Example({"p_value": 0.054}, {"p_value": 0.046}),
+)
+def tolerance(
+    actual: Value,
+    expected: Value,
+    *,
+    abs_: Decimal | None = None,
+    rel: Decimal | None = None,
+    within: Callable[[Location], bool] | None = None,
+    unordered: Collection[Location] = (),
+) -> tuple[Value, Value]:
+    """Count a number within `abs` or `rel` of the golden's as that number."""
+    margin = Margin(abs_ or Decimal(0), rel or Decimal(0))
+    keys = set(keys_within(expected) if unordered else ())
+    agree, candidates = partial(same_but_for_keys, keys=keys), partial(near_candidates, margin, keys)
+    return Mender(margin.forgive, agree, candidates, within, frozenset(unordered)).mend(actual, expected), expected
