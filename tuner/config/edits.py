@@ -101,13 +101,14 @@ def relocate(text: str, old_folder: Path, new_folder: Path) -> str:
 
 def _switched_on(document: Document, text: str, address: Address, first_option: str | None) -> str:
     options, step = document.value(address), address[:-1]
-    # Shortening would drop any comment inside the step.
-    if not document.has_comment_within(step):
+    # Shortening would drop the comments inside the step.
+    is_remarked = document.has_own_comment((*address, "enabled"))
+    if not is_remarked and not document.has_comment_within(step):
         if list(options) == ["enabled"]:
             return reshape.unwrap_key(text, step)
         if list(options) == ["enabled", first_option] and not isinstance(options[first_option], dict | None):
             return reshape.unwrap_last_value(text, address)
-    if list(options)[-1] == "enabled" and len(options) > 1 and not document.has_own_comment((*address, "enabled")):
+    if list(options)[-1] == "enabled" and len(options) > 1 and not is_remarked:
         return remove_key(text, address, "enabled")
     return replace_value(text, (*address, "enabled"), True)
 

@@ -45,7 +45,8 @@ def remove(text: str, parent: Node, index: int) -> list[Cut]:
     if _stands_alone(text, entry):
         lines = Cut(line_start(text, entry.start), next_line(text, entry.end))
         return [lines, Cut(before, before + 1)] if comma is None and before is not None else [lines]
-    if before is not None and not text[before + 1 : entry.start].strip(" \t"):
+    leads_another = comma is not None and index + 1 < len(parent.entries) and not ends_line(text, comma + 1)
+    if before is not None and not leads_another and not text[before + 1 : entry.start].strip(" \t"):
         return [Cut(before, entry.end)]
     if comma is not None:
         end = comma + 1 if ends_line(text, comma + 1) else past_spaces(text, comma + 1)

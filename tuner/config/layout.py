@@ -38,8 +38,9 @@ class Entry(NamedTuple):
 @lru_cache(maxsize=8)
 def layout_of(text: str) -> Node:
     """The document's root; raises `yaml.YAMLError` where the text is no YAML."""
-    # Events, since `compose` gives an alias the offsets of its anchor.
-    events = yaml.parse(text, yaml.BaseLoader)
+    # Events, since `compose` gives an alias the offsets of its anchor. libyaml would not count a BOM.
+    counted = "\n" + text[1:] if text.startswith(BOM) else text
+    events = yaml.parse(counted, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
     return Node(len(text), len(text)) if first is None else _node(text, first, events)
 
