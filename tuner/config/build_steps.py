@@ -6,8 +6,8 @@ from typing import Any
 
 from tuner.config.spec import StepSpec
 from tuner.engine.emptied import Removing
-from tuner.engine.mending import Mend, Sorting
 from tuner.engine.pair import Stage
+from tuner.engine.pair_stages import Mend, Sorting
 from tuner.engine.reach import each_container, each_number, each_scalar, each_text, outermost_lists, the_node
 from tuner.engine.stages import Extractor, Locations, Step, Within
 
