@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal, DivisionByZero, Inexact, InvalidOperation, Overflow, Underflow
+from typing import Any
 
 from tuner.engine.limits import MAX_DIGITS
 from tuner.engine.rules.scope import RuleFault, Scope, wrong_type
@@ -9,14 +10,13 @@ from tuner.engine.values import Value
 
 
 def rule_context(digits: int, *traps: type[Inexact]) -> Context:
-    faults = [DivisionByZero, InvalidOperation, Overflow, Underflow, *traps]
-    return Context(digits, ROUND_HALF_UP, Emin=-1, Emax=MAX_DIGITS - 1, clamp=0, traps=faults)
+    faults: list[Any] = [DivisionByZero, InvalidOperation, Overflow, Underflow, *traps]
+    return Context(digits, ROUND_HALF_UP, Emin=digits - MAX_DIGITS - 1, Emax=MAX_DIGITS - 1, clamp=0, traps=faults)
 
 
 RULE_EXACT = rule_context(MAX_DIGITS, Inexact)
 RULE_ROUNDING = rule_context(MAX_DIGITS)
 RULE_INEXACT = rule_context(50)  # for results that have no end, such as 1 / 3
-RULE_INEXACT.Emin = -MAX_DIGITS
 TOO_MANY_DIGITS = f"is past the limit of {MAX_DIGITS:,} digits"
 
 

@@ -43,10 +43,10 @@ def rule_evidence(rule: Rule, node: ast.expr, scope: Scope) -> Iterator[str]:
             yield from rule_evidence(rule, body if value_of_part(rule, test, scope) else other, scope)
         case ast.Compare(left=left, ops=symbols, comparators=rest):
             yield from state_part(rule, left, scope)
-            for symbol, before, after in zip(symbols, [left, *rest], rest, strict=False):
+            for comparison, before, after in zip(symbols, [left, *rest], rest, strict=False):
                 yield from state_part(rule, after, scope)
                 sides = [value_of_part(rule, side, scope) for side in (before, after)]
-                if not RULE_OPERATORS[type(symbol)](scope, *sides):
+                if not RULE_OPERATORS[type(comparison)](scope, *sides):
                     break
         case ast.Call(func=ast.Name(id="all" | "any" as name), args=[ast.GeneratorExp() | ast.ListComp() as items]):
             if value_of_part(rule, node, scope) is (name == "any"):  # the variables still hold the item that decided

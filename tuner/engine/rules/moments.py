@@ -18,10 +18,6 @@ def rule_date(scope: Scope, value: Value) -> Moment:
     when = read_date(value)
     if when is None:
         raise RuleFault("needs a date or time that can be read in one way only", value)
-    try:
-        when = when.astimezone(UTC) if isinstance(when, datetime) and when.tzinfo else when
-    except OverflowError:
-        raise RuleFault("needs a date between the years 1 and 9999", value) from None
     moment = Moment(when.isoformat().replace("+00:00", "Z"))
     moment.when = when
     return moment

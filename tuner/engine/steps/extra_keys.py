@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from tuner.engine.catalogue import Example, step
 from tuner.engine.matching import Candidates
-from tuner.engine.mending import Leaf, Mender, keyed_leaves
+from tuner.engine.mender import Leaf, Mender, keyed_leaves
 from tuner.engine.values import Location, Value, same
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tuner.engine.catalogue import Example, step
 from tuner.engine.limits import MAX_DIGITS
 from tuner.engine.matching import Candidates
-from tuner.engine.mending import Mender
+from tuner.engine.mender import Mender
 from tuner.engine.values import Location, Value, children_of, order_key, same
 
 # Bounds are rounded inwards, to more digits than a number may have: the test is exact, whatever the exponents.
