@@ -46,7 +46,7 @@ checks:
         ("normalize: [\n  trim,\n]\n", "normalize: [\n  trim,\n  url,\n]\n"),
         ("name: |\n  a\n\n# end\n", "name: |\n  a\nnormalize: [url]\n\n# end\n"),
         ("name: |\n  a", "name: |-\n  a\nnormalize: [url]\n"),
-        ('{\n  "name": "a"\n}\n', '{\n  "name": "a",\n  "normalize": ["url"]\n}\n'),
+        ('{\n\t"name": "a"\n}\n', '{\n\t"name": "a",\n\t"normalize": ["url"]\n}\n'),
     ],
 )
 def test_a_step_is_added_in_the_manner_of_the_text(before, after):
@@ -64,6 +64,7 @@ def test_a_step_goes_above_the_comment_of_the_next():
         ("name: a\n", "name: a\nnormalize:\n  - url  # why\n"),
         ("normalize: [trim]  # a\n", "normalize:  # a\n  - trim\n  - url  # why\n"),
         ("normalize: [\n trim, # a\n]\n", "normalize:\n  - trim  # a\n  - url  # why\n"),
+        ("normalize: [  # a\n]\n", "normalize:\n  # a\n  - url  # why\n"),
         ("{normalize: [trim]}", "{normalize: [trim, url]}"),
     ],
 )
@@ -147,7 +148,7 @@ def test_relocating_rewrites_relative_file_names_only(tmp_path):
 artifact: '@a.json'  # ours
 goldens: ["@b.json", /data/c.json]
 checks:
-  - {type: schema, schema: &shape x/../s.json}
+  - {type: schema, schema: &shape @s.json}
   - type: any
     of:
       - {type: schema, schema: *shape}
@@ -155,7 +156,7 @@ checks:
           const: {$ref: kept.json}
           allOf: [{$ref: "#/$defs/a"}, {$ref: "https://example.org/s"}]
           properties: {const: {$ref: "%t.json#/a"}}
-""".replace("x/../", "@")
+"""  # @ and % mark where the way back to the old folder must appear
     moved = relocate(text.replace("@", "").replace("%", ""), tmp_path / "my data", tmp_path / "out")
     assert moved == text.replace("@", "../my data/").replace("%", "../my%20data/")
     assert parse_yaml(relocate(moved, tmp_path / "out", tmp_path / "my data"))["artifact"] == "a.json"

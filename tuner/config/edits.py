@@ -42,8 +42,8 @@ def remove_step(text: str, step: Address) -> str:
     """Remove a step, and the `normalize` key if it was the last."""
     document = Document(text)
     step = _as_written(document, step)
-    if isinstance(step[-1], int):
-        step, index = step[:-1], step[-1]
+    if isinstance(index := step[-1], int):
+        step = step[:-1]
         text = remove_item(text, step, index)
         if len(document.value(step)) > 1:
             return text

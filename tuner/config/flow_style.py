@@ -20,7 +20,10 @@ def insert(text: str, parent: Node, index: int, written: str) -> list[Cut]:
     """Put an entry before the one at `index`, or after the last; on its own line if its neighbour has one."""
     if not parent.entries:
         place = parent.inside or parent.start
-        return [Cut(place, place, written)]
+        if not ends_line(text, place):
+            return [Cut(place, place, written)]
+        place = next_line(text, place)
+        return [Cut(place, place, margin_at(text, parent.end - 1) + "  " + written + newline_of(text))]
     neighbour = parent.entries[min(index, len(parent.entries) - 1)]
     line = margin_at(text, neighbour.start) + written
     if index < len(parent.entries):

@@ -49,7 +49,7 @@ def next_line(text: str, offset: int) -> int:
 
 def margin_at(text: str, offset: int) -> str:
     """The indentation that reaches an offset's column."""
-    return " " * (offset - line_start(text, offset))
+    return re.sub(r"[^\t]", " ", text[line_start(text, offset) : offset])
 
 
 def starts_line(text: str, offset: int) -> bool:
