@@ -1,0 +1,83 @@
+"""Each bundled sample gives the verdicts that it is meant to teach."""
+
+import pytest
+from support import run
+
+import tuner
+from tuner.config.bundled import BUNDLE, bundled_verifiers
+from tuner.config.edits import add_step, relocate, remove_step
+
+PASSING = {
+    "sentiment": ["correct.txt", "capitals.txt"],
+    "sales-report": ["correct.json", "stray-spaces.json"],
+    "price": ["correct.txt", "full-stop.txt", "wrong-point.txt"],
+    "invoice": ["correct.json"],
+    "chatty-json": ["correct.json", "fenced.txt"],
+    "api-response": ["correct.json", "shuffled.json"],
+    "csv-export": ["correct.csv", "spreadsheet.csv"],
+    "build-log": ["correct.log", "coloured.log"],
+}
+# A false negative, the index of the check that fails it, and the step that rescues it.
+RESCUES = [
+    ("sentiment", "full-stop.txt", 0, "trim_punctuation"),
+    ("sentiment", "bold.txt", 0, "strip_markdown"),
+    ("sales-report", "no-spaces.json", 3, "cjk_spacing"),
+    ("invoice", "date-in-words.json", 4, {"parse_date": {"at": "$.due"}}),
+    ("chatty-json", "capitals.txt", 0, "casefold"),
+    ("api-response", "extra-null.json", 0, "drop_nulls"),
+    ("csv-export", "padded-cells.csv", 0, "trim"),
+    ("build-log", "padded-lines.log", 1, "trim_lines"),
+]
+
+
+def artifacts(name):
+    files = (BUNDLE / "samples" / name).iterdir()
+    return sorted(file for file in files if file.stem not in ("golden", "cases") and ".schema" not in file.suffixes)
+
+
+def edited(name, folder, edit):
+    """Load a copy of a bundled verifier, saved elsewhere after an edit."""
+    source, copy = bundled_verifiers()[name], folder / "copy.yaml"
+    copy.write_text(relocate(edit(source.read_text("utf-8")), source.parent, folder), "utf-8")
+    return tuner.load(copy)
+
+
+def passing(verifier, name):
+    return {file.name for file in artifacts(name) if verifier.verify(file).verdict == "pass"}
+
+
+@pytest.mark.parametrize("name", bundled_verifiers())
+def test_a_sample_passes_these_artifacts_and_fails_the_rest(name):
+    codes = {file.name: run("check", name, file).code for file in artifacts(name)}
+    assert codes == dict.fromkeys(codes, 1) | dict.fromkeys(PASSING[name], 0)
+    assert any(file.startswith("wrong-") and code == 1 for file, code in codes.items())
+
+
+@pytest.mark.parametrize(("name", "artifact", "check", "step"), RESCUES)
+def test_one_step_rescues_a_false_negative_and_nothing_else(name, artifact, check, step, tmp_path):
+    rescued = edited(name, tmp_path, lambda text: add_step(text, ("checks", check), step))
+    assert passing(rescued, name) == {*PASSING[name], artifact}
+
+
+def test_parse_number_mends_the_price(tmp_path):
+    def mend(text):
+        return add_step(remove_step(text, ("checks", 0, "normalize", 1)), ("checks", 0), "parse_number")
+
+    assert passing(edited("price", tmp_path, mend), "price") == {"correct.txt", "full-stop.txt", "with-cents.txt"}
+
+
+def test_the_first_sample_opens_on_a_false_negative():
+    assert run("check", next(iter(bundled_verifiers()))).code == 1
+
+
+def test_the_sales_report_opens_on_a_pass_and_only_its_rule_sees_the_wrong_total():
+    assert run("check", "sales-report").code == 0
+    checks = run("check", "sales-report", BUNDLE / "samples/sales-report/wrong-total.json", "--json").json["checks"]
+    assert [check["id"] for check in checks if check["verdict"] != "pass"] == ["total"]
+
+
+@pytest.mark.parametrize("file", bundled_verifiers().values(), ids=lambda file: file.stem)
+def test_a_sample_starts_with_its_description(file):
+    description = file.read_text("utf-8").splitlines()[0]
+    assert description.startswith("# ")
+    assert len(description) <= 70
