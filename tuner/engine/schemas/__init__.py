@@ -1,0 +1,1 @@
+"""JSON Schema on exact values, by way of the jsonschema package."""
