@@ -19,12 +19,14 @@ VULGAR_FRACTION = "[¼-¾⅐-⅞]"
 TEX_GROUP = r"\{(?:[^{}]|\{[^{}]{0,60}\}){0,60}+\}"
 # Digits and all that binds them into one thing: a number, or else a power, a root, a time or a version.
 NUMERAL = rf"""(?x)(?=[\d.\\√^¼-¾⅐-⅞])(?:
-    (?: \d{{0,20}}\ ?(?<![^\d]\ )(?: \\[dt]?frac\ ?(?:{TEX_GROUP}|\d)\ ?(?:{TEX_GROUP}|\d) | {VULGAR_FRACTION} )
-      | (?:\\sqrt(?:\[\d\])?|√|\^)\ ?(?:{TEX_GROUP}|\(?[-−]?\d[\d.]*+(?<!\.)\)?|\d++)
+    (?: (?:\d{{1,20}}\ ?)?(?: \\[dt]?frac\ ?(?:{TEX_GROUP}|\d)\ ?(?:{TEX_GROUP}|\d) | {VULGAR_FRACTION} )
+      | (?:\\sqrt(?:\[\d\])?|√|\^)\ ?(?:{TEX_GROUP}|\([^()]{{1,60}}\)|[-−]?\d++(?:\.\d++)?)
       | \d{{4}}-\d\d-\d\d(?!\d)
       | (?:\d{{1,20}}\ (?=\d{{1,3}}/\d) | (?<![A-Za-z\d.)\]])\.)?
         \d++(?:(?:[.,:/⁄．]|{GROUP_MARK}(?=\d{{3}})|[eE][-+−]?|\ ?/\ ?[-−]?|\*\*-?|\ \*\*\ )\d++)*+ )
-    (?:\ ?\^\ ?(?:{TEX_GROUP}|\(?[-−]?\w++(?:\.\d++)?\)?) | [⁰¹²³⁴-⁹⁺⁻ⁿ]++ | \\pi\b | π)*+ )"""
+    (?: \ ?\^(?!\{{?\\circ)\ ?(?:{TEX_GROUP}|\([^()]{{1,60}}\)|[-−]?\w++(?:\.\d++)?)
+      | [⁰¹²³⁴-⁹⁺⁻ⁿ]++ | \\pi\b | π | \ ?/\ ?(?:[abnxyz]\b|[(\\√π]) )*+ )"""
+FRACTION_BAR = r"(?:(?<=\S)/|(?:(?<=\b[a-z])|(?<=[)}])) / ?)-?$"
 UNIT_BEFORE_POWER = r"(?<![A-Za-z])(?:[mck]?m|ft|in|yd|mi|s|units?)\}?$"
 
 
@@ -110,10 +112,10 @@ def numeral_spans(text: str) -> Iterator[tuple[int, int]]:
         (start, end), numeral = match.span(), match[0]
         before = text[max(0, start - 8) : start]
         if numeral[0] == "^":
-            if not re.search(UNIT_BEFORE_POWER, before):
+            if not (re.search(UNIT_BEFORE_POWER, before) or "circ" in numeral):  # 5 m^2 and 90^{\circ} are units
                 yield start, end
-        elif before.endswith("/") and before[-2:-1].strip():  # the lower half of x/2
-            yield start - 1, end
+        elif "/" in before and (bar := re.search(FRACTION_BAR, before)):  # the lower half of x/2
+            yield start - len(bar[0]), end
         elif numeral.count(",") > 1 and not re.search(r",\d{3}(?!\d)", numeral):  # the list 1,2,3
             for item in re.finditer("[^,]+", numeral):
                 yield signed_start(text, start + item.start()), start + item.end()

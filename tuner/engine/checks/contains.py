@@ -15,10 +15,10 @@ from tuner.engine.report import Failure
 from tuner.engine.values import Value, is_hollow, kind_of, same
 
 HAN_NUMERALS = "〇零一二三四五六七八九十百千万亿萬億"
-# Ends of one word that no letter joins, seen from the place where they would be cut: C|++, B|-, can|'t, can'|t.
+# Ends of one word that no letter joins, seen from the place where they would be cut: C|++, B|-, 5|万, can|'t.
 WORD_ENDING = (
     r"(?<=[A-Za-z])(?:\+\+|[+#♯♭](?![A-Za-z]))|(?<=[A-Za-z]\+)\+|(?<=\b[A-Z])-(?![-\w])"
-    r"|(?<=n)['’]t\b|(?<=\w['’])(?:[stdm]|ll|re|ve)\b"
+    r"|(?<=\d)[百千万亿萬億](?![克米瓦])|(?<=n)['’]t\b|(?<=\w['’])(?:[stdm]|ll|re|ve)\b"
 )
 
 

@@ -24,7 +24,7 @@ STATED_CHOICE = (
 MARKED_CHOICE = rf"(?m)(?:(?i:\b(?:option|choice|it['’]s|it is) )|[(（]|^ ?(?=\w[).:]))({OPTION_LETTER})"
 DENIAL = r"(?i)\b(?:not|never|neither|nor|cannot|wrong|incorrect|false|eliminate|except|if|whether)\b|n['’]t\b|不"
 HEDGE = (
-    rf"(?:[)\]]?(?: ?(?:[,/&、和或]|and\b))* ?|[^\n]{{0,60}}?(?i:\b(?:or|maybe|perhaps|possibly|(?:could|might|may)"
+    rf"(?:[)\]]?(?: ?(?:[,/&、和或]|and\b))* ?|[^\n]{{0,60}}?\n?(?i:\b(?:or|maybe|perhaps|possibly|(?:could|might|may)"
     rf"(?: also)? be)\b|或者?),? ?){OPTION_LEAD}({OPTION_LETTER})(?![)\]]? is (?:wrong|incorrect|not))"
 )
 CORRECTION = r"(?i)\b(?:final|actually|wait|no|correction|however|but|instead|reflection|mistake|sorry)\b"
@@ -57,8 +57,9 @@ def stated_choices(text: str) -> list[str]:
 
 def marked_choices(text: str) -> list[str]:
     """The letters that a text writes as options, such as (B), where it rejects none of them."""
-    labelled = re.match(rf"\(?{OPTION_LETTER}[).:]", text)
-    if re.search(DENIAL, text[:20] if labelled and re.match(r"\S+ is\b", text) else "" if labelled else text):
+    # After a label comes the option's own wording, which may hold a "not".
+    labelled = re.match(rf"\(?{OPTION_LETTER}[).:](?! (?:is|was|can|does|would))", text)
+    if not labelled and re.search(DENIAL, text):
         return []
     return ["" if is_hedged(text, match) else match[1].upper() for match in re.finditer(MARKED_CHOICE, text)]
 

@@ -12,6 +12,11 @@ EMPHASIS = (
 )
 MARKDOWN_LINK = rf"(?=[!\[])(?<!{WORD_CHARACTER})!?\[([^][\n]++)\]\((?:[^()\n]|\([^()\n]*+\))*+\)"
 CITATION = r"(?:\[\^?\d{1,3}(?:(?:, ?|[-–])\d{1,3})*+\^?\](?:\(https?://[^\s()]*+\))?|【\d[\d:]*+(?:†[^【】\n]*+)?】)"
+# Raised digits after a word are a footnote; after a letter, a number or a unit they are a power.
+FOOTNOTE = (
+    r"(?=[⁰¹²³⁴-⁹])(?<=[^\W\d]{4})(?<!meter|metre|miles|units|yards)(?<!meters|metres|inches|second)"
+    r"(?<!feet|foot|inch|mile)(?<![⁰¹²³⁴-⁹])[⁰¹²³⁴-⁹]++"
+)
 
 
 def unless_emptied(text: str, stripped: str) -> str:
@@ -61,7 +66,9 @@ def strip_markdown(text: str) -> str:
 
 @step(risk="careful", rescues=Example("Canberra[1][2]", "Canberra"), admits=Example("rows[1]", "rows[2]"))
 def strip_citations(text: str) -> str:
-    """Delete citation marks such as [1] and [^1^]."""
+    """Delete citation marks such as [1], [^1^] and a raised digit after a word."""
+    if not text.isascii():
+        text = re.sub(FOOTNOTE, "", text)
     if "[" not in text and "【" not in text:
         return text
 

@@ -41,6 +41,13 @@ def opens_sentence(text: str, at: int) -> bool:
     return mark in SENTENCE_MARKS or mark in QUOTE_MARKS
 
 
+def closes_sentence(text: str, at: int, quoted: bool) -> bool:
+    """Tell a stray mark from the end of the lengths 6' and 6"."""
+    if text[at] in QUOTE_MARKS:
+        return quoted or not text[at - 1].isdigit()
+    return text[at].isspace() or text[at] in SENTENCE_MARKS
+
+
 @step(risk="careful", rescues=Example('"Paris."', "Paris"), admits=Example("5!", "5"))
 def trim_punctuation(text: str) -> str:
     """Strip sentence marks, quotes and enclosing brackets from the ends; -8, .5, 50% and C++ stay."""
@@ -52,9 +59,7 @@ def trim_punctuation(text: str) -> str:
         if body[start].isspace() or opens_sentence(body, start):
             quoted |= body[start] in QUOTE_MARKS
             start += 1
-        elif body[last].isspace() or body[last] in SENTENCE_MARKS:
-            last -= 1
-        elif body[last] in QUOTE_MARKS and (quoted or not body[last - 1].isdigit()):  # 6' and 6" are lengths
+        elif closes_sentence(body, last, quoted):
             last -= 1
         elif body[start] in BRACKET_PAIRS and (partners := partners or bracket_partners(body)).get(start) == last:
             start, last = start + 1, last - 1

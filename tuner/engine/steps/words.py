@@ -16,7 +16,8 @@ SCALE_WORDS = "thousand|million|billion|trillion"
 BELOW_HUNDRED = rf"(?:(?:{TENS_WORDS})(?:[-‐‑– ](?:{UNIT_WORDS})\b)?|{TEEN_WORDS}|{UNIT_WORDS})\b"
 BELOW_THOUSAND = rf"{BELOW_HUNDRED}(?:[- ]hundred\b(?:[- ](?:and[- ])?(?>{BELOW_HUNDRED})(?![- ]hundred))?)?"
 SPELT_NUMBER = (
-    rf"(?ai)(?<![\wÀ-ɏ])(?:(?P<digits>(?<![.,/])\d{{1,3}}(?:\.\d{{1,9}})?)(?= (?:{SCALE_WORDS})\b)"
+    rf"(?ai)(?<![\wÀ-ɏ])(?=\d|a |ze|on|t[wheri]|f[oi]|s[ie]|e[il]|ni)"  # a quick look at the first letters
+    rf"(?:(?P<digits>(?<![.,/])\d{{1,3}}(?:\.\d{{1,9}})?)(?= (?:{SCALE_WORDS})\b)"
     rf"|(?P<words>zero\b|(?:a(?= (?:{SCALE_WORDS})\b)|a hundred\b(?: (?:and )?{BELOW_HUNDRED})?|{BELOW_THOUSAND})"
     rf"(?:[- ](?:{SCALE_WORDS})\b,? (?:and )?{BELOW_THOUSAND}){{0,4}})"
     rf"(?: point(?P<decimals>(?: (?:zero|{UNIT_WORDS})\b){{1,20}}))?)(?:[- ](?P<scale>{SCALE_WORDS})\b)?"
@@ -24,7 +25,7 @@ SPELT_NUMBER = (
 # What makes the words before it a part of a fraction or of an ordinal: two thirds, twenty-first.
 FRACTION_TAIL = (
     r"(?i)(?: and (?:a|one|two|three))?[- ](?:half|halves|thirds?|(?:four|fif|six|seven|eigh|nin|ten)ths?"
-    r"|(?:hundred|thousand|million)ths?)\b|(?:-| and a )quarters?\b|-(?:first|second)\b"
+    r"|(?:hundred|thousand|million)ths?)\b|(?:-| and a )quarters?\b|-second\b|(?:-|(?<=ty) )first\b"
 )
 # A lone "a" before one of these words is a name, as in "a or b".
 ARTICLE = (
@@ -60,12 +61,9 @@ def spelt_value(match: re.Match[str]) -> Decimal | None:
 
 
 def digits_for_words(match: re.Match[str]) -> str:
-    before, after = (
-        match.string[max(0, match.start() - 10) : match.start()].lower(),
-        match.string[match.end() : match.end() + 30],
-    )
+    before = match.string[max(0, match.start() - 10) : match.start()].lower()
     pronoun = match[0].lower() == "one" and re.search(r"\b(?:no|any|every|some)[- ]$", before)
-    if pronoun or re.match(FRACTION_TAIL, after) or (value := spelt_value(match)) is None:
+    if pronoun or re.compile(FRACTION_TAIL).match(match.string, match.end()) or (value := spelt_value(match)) is None:
         return match[0]
     return f"{value:f}"
 
