@@ -40,7 +40,17 @@ def build(
     return Verifier(stages, checks, goldens if spec.needs_golden else None, spec.artifact, read)
 
 
+def flattened(spec: VerifierSpec) -> VerifierSpec:
+    """Move the steps of a lone text comparison to the top, where they mean the same and cost a call less."""
+    check = spec.checks[0]
+    alone = len(spec.checks) == 1 and check.compares_golden and not check.path and spec.format == "text"
+    if alone and all(step.kind.role == "rewrite" for step in check.steps):
+        return replace(spec, steps=spec.steps + check.steps, checks=(replace(check, steps=()),))
+    return spec
+
+
 def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Check]]:
+    spec = flattened(spec)
     steps = enabled(spec.steps)
     comparing = [leaf.compares_golden for check in spec.checks for leaf in check.leaves()]
     # A schema or a rule must never see a mended artifact, so from the first mending step on each check runs its own.

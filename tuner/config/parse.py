@@ -17,7 +17,7 @@ from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.display import show
 from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.formats.yaml_values import parse_yaml
-from tuner.engine.reading import beside, read_plain
+from tuner.engine.reading import read_plain
 from tuner.engine.values import Value
 
 FORMAT_VERSION = 1
@@ -40,7 +40,7 @@ def read_verifier_text(path: Path) -> str:
     """The file's text with a BOM, if it has one, so that saving it changes no byte."""
     text = read_plain(path, "verifier", "utf-8")
     if isinstance(text, Unfit):
-        raise TunerError(str(text).replace("set `encoding`", "save it as UTF-8"))
+        raise TunerError(str(text).replace("set `encoding` in the verifier", "save it as UTF-8"))
     return str(text)
 
 
@@ -102,8 +102,10 @@ def spec_of(written: Value, text: str, path: Path) -> VerifierSpec:
 def file_at(key: str, verifier: Path, name: str) -> Path:
     try:
         name.encode()
-        return beside(verifier, name.replace("\0", "\ufffd"))
-    except (OSError, RuntimeError, UnicodeError):
+        path = verifier.resolve().parent / name
+        path.resolve()
+        return path.parent.resolve() / path.name  # a link keeps its name, which tells its format
+    except (OSError, RuntimeError, ValueError):
         raise Mistake((key,), f"{show(name)} is not a usable file name") from None
 
 

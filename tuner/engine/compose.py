@@ -76,6 +76,10 @@ class Negated(NamedTuple):
         return [failure for failure in failures if failure.fatal]
 
 
+def noted(failure: Failure, note: str) -> Failure:
+    return failure._replace(problem=f"{note}: {failure.problem}" if failure.problem else note)
+
+
 class AnyOf(NamedTuple):
     """Holds when one of its tests does. Otherwise it reports why each did not."""
 
@@ -87,8 +91,7 @@ class AnyOf(NamedTuple):
             found = list(attempt(test, pair))
             if not found:
                 return []
-            label = f"alternative {number} of {len(self.tests)}"
-            failures += [f._replace(note=f"{f.note} ({label})" if f.note else label) for f in found]
+            failures += [noted(failure, f"alternative {number} of {len(self.tests)}") for failure in found]
         return failures
 
 
@@ -99,5 +102,4 @@ class Noted(NamedTuple):
     test: Test
 
     def __call__(self, pair: Pair) -> Iterator[Failure]:
-        for failure in attempt(self.test, pair):
-            yield failure._replace(note=f"{failure.note}: {self.note}" if failure.note else self.note)
+        return (noted(failure, self.note) for failure in attempt(self.test, pair))

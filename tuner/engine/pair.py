@@ -7,6 +7,9 @@ from tuner.engine.errors import Unfit
 from tuner.engine.report import Failure
 from tuner.engine.values import Location, Value
 
+Stage = Callable[["Pair"], "Pair"]
+Test = Callable[["Pair"], Iterable["Failure"]]
+
 
 class Pair(NamedTuple):
     """A value of the artifact and its partner in the golden."""
@@ -18,12 +21,8 @@ class Pair(NamedTuple):
     history: tuple[Any, ...] = ()  # what earlier steps did that later ones must know
 
 
-Stage = Callable[[Pair], Pair]
-Test = Callable[[Pair], Iterable[Failure]]
-
-
 def attempt(test: Test, pair: Pair) -> Iterator[Failure]:
-    """Run a test, and turn a value that cannot be judged into a failure."""
+    """What cannot be judged is a failure."""
     try:
         yield from test(pair)
     except Unfit as problem:

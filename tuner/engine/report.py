@@ -1,8 +1,9 @@
 """What judging returns, and how it is printed."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
-from tuner.engine.display import show, show_path, to_json, visible
+from tuner.engine.display import show, show_path, visible
 from tuner.engine.values import ABSENT, Location, Value
 
 SEVERITY = {"pass": 0, "warn": 1, "unknown": 2, "fail": 3}
@@ -10,7 +11,7 @@ EXIT_CODES = {"pass": 0, "fail": 1, "unknown": 3}
 
 
 class Failure(NamedTuple):
-    """One place where a check does not hold. Only `expected`, `detail` and `missing` may tell of the golden."""
+    """Only `expected`, `detail` and `missing` may tell of the golden."""
 
     location: Location
     problem: str = ""
@@ -18,7 +19,6 @@ class Failure(NamedTuple):
     actual: Value = ABSENT
     detail: str = ""
     missing: Location = ()  # the rest of the path, which the artifact lacks
-    note: str = ""  # the check's own `message`
     fatal: bool = False  # the value could not be judged, so negation does not help
 
     @property
@@ -27,21 +27,28 @@ class Failure(NamedTuple):
 
     @property
     def message(self) -> str:
-        start, line = 0, ""
-        if isinstance(self.expected, str) and isinstance(self.actual, str) and not self.problem:
-            differing = (i for i, (a, b) in enumerate(zip(self.expected, self.actual, strict=False)) if a != b)
-            start = next(differing, min(len(self.expected), len(self.actual)))
-            line = f"from line {breaks + 1}" if (breaks := self.actual.count("\n", 0, start)) else ""
+        texts = isinstance(self.expected, str) and isinstance(self.actual, str)
+        start = sum(takewhile(bool, map(str.__eq__, self.expected, self.actual))) if texts else 0
+        line = f"from line {breaks + 1}" if start and (breaks := self.actual.count("\n", 0, start)) else ""
         sides = (("expected", self.expected), ("found", self.actual))
         found = ", ".join(f"{word} {show(value, start)}" for word, value in sides if value is not ABSENT)
-        return visible(": ".join(filter(None, [self.problem, self.detail, line, found, self.note])))
+        return visible(": ".join(filter(None, [self.problem, self.detail, line, found])))
 
 
 class CheckResult(NamedTuple):
     id: str
     verdict: str
     failures: list[Failure]
-    omitted: int = 0
+    omitted: int = 0  # failures past MAX_FAILURES
+
+    def hide_expected(self) -> "CheckResult":
+        """Takes out all that only the golden holds."""
+        unique = {(f.location, f.problem or "differs"): f.actual for f in self.failures}
+        return CheckResult(self.id, self.verdict, [Failure(*key, actual=actual) for key, actual in unique.items()])
+
+    def as_data(self) -> dict[str, Value]:
+        fields = [{key: getattr(f, key) for key in ("at", "expected", "actual", "message")} for f in self.failures]
+        return {**self._asdict(), "failures": [{k: None if v is ABSENT else v for k, v in f.items()} for f in fields]}
 
 
 class Result(NamedTuple):
@@ -62,23 +69,3 @@ class Result(NamedTuple):
             for text in [f"{failure.at}: {failure.message}" for failure in check.failures] + more:
                 lines.setdefault((check.verdict, text), {})[visible(check.id)] = None
         return self.verdict.upper() + "".join(f"\n  {v} [{', '.join(ids)}] {text}" for (v, text), ids in lines.items())
-
-
-def hide_expected(result: Result) -> Result:
-    """Take out all that only the golden holds, for an agent under test."""
-    checks = []
-    for check in result.checks:
-        hidden = [f._replace(expected=ABSENT, detail="", missing=()) for f in check.failures]
-        unique = {(f.location, f.problem): f._replace(problem=f.problem or "differs") for f in hidden}
-        checks.append(CheckResult(check.id, check.verdict, list(unique.values())))
-    return Result(result.verdict, checks)
-
-
-def failure_data(failure: Failure) -> dict[str, Value]:
-    expected, actual = (None if value is ABSENT else value for value in (failure.expected, failure.actual))
-    return {"at": failure.at, "expected": expected, "actual": actual, "message": failure.message}
-
-
-def result_json(result: Result) -> str:
-    checks = [{**check._asdict(), "failures": list(map(failure_data, check.failures))} for check in result.checks]
-    return to_json({"verdict": result.verdict, "checks": checks})

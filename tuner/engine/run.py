@@ -23,8 +23,7 @@ class Check(NamedTuple):
     def run(self, pair: Pair) -> CheckResult:
         if isinstance(pair.actual, Unfit):
             return CheckResult(self.id, "fail", [Failure((), str(pair.actual), fatal=True)])
-        found = attempt(self.test, pair)
-        failures = list(islice(found, MAX_FAILURES))
+        failures = list(islice(found := attempt(self.test, pair), MAX_FAILURES))
         return CheckResult(self.id, self.otherwise if failures else "pass", failures, sum(1 for _ in found))
 
 
@@ -51,8 +50,8 @@ class Verifier(NamedTuple):
         for golden in goldens or [Unfit("no golden: give one with -g, or name it in the verifier")]:
             if isinstance(golden, Unfit):
                 raise TunerError(str(golden))
-            pair = Pair(actual, golden, case)
             try:
+                pair = Pair(actual, golden, case)
                 for stage in self.normalize:
                     pair = stage(pair)
             except Unfit as problem:
@@ -62,5 +61,4 @@ class Verifier(NamedTuple):
             worst = [max(column, key=lambda c: SEVERITY[c.verdict]) for column in zip(*rows, strict=True)]
             rows = [[(worst if c.every_golden else row)[i] for i, c in enumerate(self.checks)] for row in rows]
             rows.sort(key=lambda row: (max(SEVERITY[c.verdict] for c in row), sum(len(c.failures) for c in row)))
-        verdicts = [check.verdict for check in rows[0]]
-        return Result("fail" if "fail" in verdicts else "unknown" if "unknown" in verdicts else "pass", rows[0])
+        return Result(max([c.verdict for c in rows[0]], key=SEVERITY.__getitem__).replace("warn", "pass"), rows[0])

@@ -4,35 +4,34 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tuner.engine.display import visible
+from tuner.engine.display import to_json, visible
 from tuner.engine.errors import TunerError
 from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_BYTES
-from tuner.engine.report import EXIT_CODES, hide_expected, result_json
+from tuner.engine.report import EXIT_CODES, Result
 from tuner.engine.run import Verifier
 from tuner.engine.values import ABSENT
 
 
-def add_check_options(parser: ArgumentParser) -> None:
+def add_check_options(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument("artifact", nargs="?", type=Path, help="the file to judge; - is standard input")
     parser.add_argument("-g", "--golden", action="append", default=[], type=Path, help="a right answer; repeatable")
     parser.add_argument("--input", metavar="TEXT", help="the question that the artifact answers")
     parser.add_argument("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="0 sets no limit")
     parser.add_argument("--hide-expected", action="store_true", help="show nothing that only the golden holds")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    return parser
 
 
 def run_check_command(verifier: Verifier, options: Namespace) -> int:
+    """Exit codes: 0 pass, 1 fail, 2 error, 3 unknown."""
     artifact = sys.stdin.buffer.read(MAX_BYTES + 1) if options.artifact == Path("-") else options.artifact or ABSENT
     case = {} if options.input is None else {"input": options.input}
-    result = verifier._replace(timeout=min(max(0, options.timeout), 1e6)).verify(artifact, *options.golden, **case)
-    result = hide_expected(result) if options.hide_expected else result
-    sys.stdout.buffer.write(f"{result_json(result) if options.json else result.message}\n".encode())
-    return EXIT_CODES[result.verdict]
-
-
-def script_main(verifier: Verifier) -> int:
-    add_check_options(parser := ArgumentParser(description="Exit codes: 0 pass, 1 fail, 2 error, 3 unknown."))
     try:
-        return run_check_command(verifier, parser.parse_args())
+        result = verifier._replace(timeout=min(max(0, options.timeout), 1e6)).verify(artifact, *options.golden, **case)
     except TunerError as error:
-        parser.exit(2, f"error: {visible(str(error))}\n")
+        print(f"error: {visible(str(error))}", file=sys.stderr)
+        return 2
+    result = Result(result.verdict, [c.hide_expected() for c in result.checks]) if options.hide_expected else result
+    data = {"verdict": result.verdict, "checks": [check.as_data() for check in result.checks]} if options.json else None
+    sys.stdout.buffer.write(f"{to_json(data) if data else result.message}\n".encode())
+    return EXIT_CODES[result.verdict]

@@ -12,6 +12,7 @@ import tuner.engine
 
 ENGINE = "tuner.engine"
 CATALOGUE_DECORATORS = {"step", "check_type"}
+WIDTH = 120
 WRAP_IMPORTS_AT = 88  # ruff's default, so that a script is clean under any project's settings
 
 
@@ -51,19 +52,29 @@ def bound_names(node: ast.stmt) -> list[str]:
 
 
 def source_of(node: ast.stmt, lines: list[str]) -> str:
-    """A definition with the comments above it, but without its catalogue entry and its functions' docstrings."""
+    """A definition with the comments above it and without its catalogue entry. To keep a script short, a docstring
+    becomes a comment on its heading where it fits, and is left out where it does not."""
     decorators = getattr(node, "decorator_list", [])
     first = min([node.lineno, *(decorator.lineno for decorator in decorators)])
     while first > 1 and lines[first - 2].startswith("#"):
         first -= 1
-    left_out: list[ast.stmt | ast.expr] = [
-        d for d in decorators if isinstance(d, ast.Call) and getattr(d.func, "id", "") in CATALOGUE_DECORATORS
+    kept = {n: re.sub(r"  # (type: ignore|pragma:).*", "", lines[n - 1]) for n in range(first, end_of(node) + 1)}
+    left_out = [
+        range(decorator.lineno, end_of(decorator) + 1)
+        for decorator in decorators
+        if isinstance(decorator, ast.Call) and getattr(decorator.func, "id", "") in CATALOGUE_DECORATORS
     ]
-    functions = (inner for inner in ast.walk(node) if isinstance(inner, ast.FunctionDef))
-    left_out += [function.body[0] for function in functions if ast.get_docstring(function) and function.body[1:]]
-    skipped = {number for part in left_out for number in range(part.lineno, (part.end_lineno or 0) + 1)}
-    kept = "\n".join(lines[n - 1] for n in range(first, (node.end_lineno or 0) + 1) if n not in skipped)
-    return re.sub(r"  # (type: ignore\S*|pragma: .*)$", "", kept, flags=re.MULTILINE)
+    for block in ast.walk(node):
+        if isinstance(block, ast.FunctionDef | ast.ClassDef) and block.body[1:] and (text := ast.get_docstring(block)):
+            heading, end = block.body[0].lineno - 1, end_of(block.body[0])
+            left_out.append(range(heading + 1, end + 1 + (not kept[end + 1])))
+            if "\n" not in text and len(commented := f"{kept[heading]}  # {text}") <= WIDTH:
+                kept[heading] = commented
+    return "\n".join(line for number, line in kept.items() if not any(number in part for part in left_out))
+
+
+def end_of(node: ast.stmt | ast.expr) -> int:
+    return node.end_lineno or node.lineno
 
 
 def free_names(source: str) -> Iterator[str]:
@@ -143,9 +154,15 @@ def cut(roots: Iterable[tuple[str, str]]) -> Cut:
             chosen.add(definition)
             waiting += [(definition.module, name) for name in sorted(definition.uses)]
     rank = module_ranks(engine, {definition.module for definition in chosen})
+    ordered = sorted(chosen, key=lambda d: (rank[d.module], d.line))
+    constants: list[Definition] = []  # those that rest on no function or class stand together at the top
+    for definition in ordered:
+        used = (engine.find(definition.module, name) for name in definition.uses)
+        if not definition.is_block and all(other in (None, definition, *constants) for other in used):
+            constants.append(definition)
     parts: list[str] = []
     after_block = False
-    for definition in sorted(chosen, key=lambda d: (rank[d.module], d.line)):
+    for definition in constants + [definition for definition in ordered if definition not in constants]:
         parts += ["\n\n\n" if after_block or definition.is_block else "\n", definition.source]
         after_block = definition.is_block
     return Cut(frozenset(i for definition in chosen for i in definition.imports), "".join(parts[1:]))

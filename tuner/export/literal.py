@@ -10,9 +10,8 @@ from functools import partial
 from rich.cells import cell_len
 
 from tuner.engine.values import ABSENT
-from tuner.export.cut import ENGINE, Import
+from tuner.export.cut import ENGINE, WIDTH, Import
 
-WIDTH = 120
 INDENT = "    "
 
 
@@ -118,7 +117,9 @@ class Writer:
         if isinstance(value, list):
             return Group("[", [("", self.part(item)) for item in value], "]")
         if isinstance(value, tuple):
-            return Group("(", [("", self.part(item)) for item in value], ")") if len(value) != 1 else self.part([*value])
+            return (
+                Group("(", [("", self.part(item)) for item in value], ")") if len(value) != 1 else self.part([*value])
+            )
         raise TypeError(f"cannot write a {type(value).__name__}")
 
     def construction(self, instance: object) -> Group:

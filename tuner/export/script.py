@@ -12,15 +12,14 @@ from tuner.config.build import build
 from tuner.config.readers import format_of, named_formats
 from tuner.config.spec import VerifierSpec
 from tuner.engine.errors import TunerError, Unfit
-from tuner.engine.reading import beside
-from tuner.engine.script import script_main
+from tuner.engine.script import add_check_options, run_check_command
 from tuner.export.cut import cut, import_lines
 from tuner.export.literal import Code, Writer, lay_out, quote
 
 ENTRY_POINT = """verify = VERIFIER.verify
 
 if __name__ == "__main__":
-    raise SystemExit(script_main(VERIFIER))
+    raise SystemExit(run_check_command(VERIFIER, add_check_options(ArgumentParser()).parse_args()))
 """
 
 
@@ -58,11 +57,12 @@ def export_script(spec: VerifierSpec, folder: Path) -> Script:
         fields["goldens"] = verifier.goldens
     if spec.artifact:
         relative = Path(os.path.relpath(spec.artifact, folder.resolve())).as_posix()
-        fields["artifact"] = Code(f"{writer.name(beside)}(__file__, {quote(relative)})")
+        fields["artifact"] = Code(f"Path(__file__).resolve().parent / {quote(relative)}")
     if verifier.read is not verifier._field_defaults["read"]:
         fields["read"] = verifier.read
     expression = lay_out(writer.call(writer.name(type(verifier)), [], fields), used=len("VERIFIER = "))
-    writer.name(script_main)
+    writer.name(run_check_command)
+    writer.name(add_check_options)
     engine = cut(writer.roots)
     # A script that merely could be given YAML imports its package on use.
     reads_yaml = any(format_of(spec, path) == "yaml" for path in (spec.artifact, *spec.goldens))

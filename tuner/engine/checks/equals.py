@@ -5,23 +5,19 @@ from collections.abc import Iterator
 from tuner.engine.catalogue import check_type
 from tuner.engine.pair import Pair
 from tuner.engine.report import Failure
-from tuner.engine.values import Location, Value
 
 
-def differences(actual: Value, expected: Value, at: Location) -> Iterator[Failure]:
+@check_type("equals", compares=True)
+def equals(pair: Pair) -> Iterator[Failure]:
+    """The two are the same; every differing path is reported."""
+    actual, expected, case, at, _ = pair
     if type(actual) is type(expected) and isinstance(actual, dict | list):
         found, wanted = (v if isinstance(v, dict) else dict(enumerate(v)) for v in (actual, expected))
         for key, item in wanted.items():
             if key not in found:
                 yield Failure(at, "something is missing", expected=item, missing=(key,))
             elif type(item) is not type(found[key]) or isinstance(item, dict | list) or item != found[key]:
-                yield from differences(found[key], item, (*at, key))
+                yield from equals(Pair(found[key], item, case, (*at, key)))
         yield from (Failure((*at, key), "not expected", actual=found[key]) for key in found if key not in wanted)
     elif type(actual) is not type(expected) or actual != expected:
         yield Failure(at, "", expected, actual)
-
-
-@check_type("equals", compares=True)
-def equals(pair: Pair) -> Iterator[Failure]:
-    """The two are the same; every differing path is reported."""
-    return differences(pair.actual, pair.expected, pair.location)
