@@ -1,7 +1,5 @@
 import pytest
-from support import verdict, verifier
-
-from tuner.engine.report import hide_expected
+from support import run, verdict, verifier, write
 
 CONTAINS = "checks: [{type: contains}]"
 LACKS = "checks: [{type: contains, negate: true}]"
@@ -53,10 +51,12 @@ def test_what_cannot_be_searched_fails_either_way(check, artifact, golden):
     assert verdict(check, artifact, golden) == "fail"
 
 
-def test_the_golden_is_shown_unless_it_is_hidden():
-    result = verifier(CONTAINS).verify("Bergen", "Oslo")
-    assert "Oslo" in result.message
-    assert "Oslo" not in hide_expected(result).message
+def test_the_golden_is_shown_unless_it_is_hidden(tmp_path):
+    files = write(tmp_path, "v.yaml", "checks: [{type: contains, value: Oslo}]"), write(tmp_path, "a.txt", "Bergen")
+    assert "Oslo" in run("check", *files).out
+    hidden = run("check", *files, "--hide-expected").out
+    assert "Bergen" in hidden
+    assert "Oslo" not in hidden
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,7 @@ EXAMPLES = {
         *[("minus three point one four", "-3.14"), ("ten minus five", "10 minus 5"), ("nineteen hundred", "1900")],
         *[("one hundred and two hundred", "100 and 200"), "one thousand and two thousand"],
         *[("a thousand", "1000"), ("five and six", "5 and 6"), ("zero point five", "0.5")],
+        *["half a million", "two dozen"],
         *["someone", "no one", "often", "twenty-first", "twenty first", "two thirds", "two and a half", "a cat"],
     ],
     "url": [

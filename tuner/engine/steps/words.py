@@ -22,9 +22,9 @@ SPELT_NUMBER = (
     rf"(?:[- ](?:{SCALE_WORDS})\b,? (?:and )?{BELOW_THOUSAND}){{0,4}})"
     rf"(?: point(?P<decimals>(?: (?:zero|{UNIT_WORDS})\b){{1,20}}))?)(?:[- ](?P<scale>{SCALE_WORDS})\b)?"
 )
-# What makes the words before it a part of a fraction or of an ordinal: two thirds, twenty-first.
+# What makes the words before it a part of another number: two thirds, two dozen, twenty-first.
 FRACTION_TAIL = (
-    r"(?i)(?: and (?:a|one|two|three))?[- ](?:half|halves|thirds?|(?:four|fif|six|seven|eigh|nin|ten)ths?"
+    r"(?i)(?: and (?:a|one|two|three))?[- ](?:dozen|half|halves|thirds?|(?:four|fif|six|seven|eigh|nin|ten)ths?"
     r"|(?:hundred|thousand|million)ths?)\b|(?:-| and a )quarters?\b|-second\b|(?:-|(?<=ty) )first\b"
 )
 # A lone "a" before one of these words is a name, as in "a or b".
@@ -61,9 +61,15 @@ def spelt_value(match: re.Match[str]) -> Decimal | None:
 
 
 def digits_for_words(match: re.Match[str]) -> str:
-    before = match.string[max(0, match.start() - 10) : match.start()].lower()
+    before = match.string[max(0, match.start() - 12) : match.start()].lower()
     pronoun = match[0].lower() == "one" and re.search(r"\b(?:no|any|every|some)[- ]$", before)
-    if pronoun or re.compile(FRACTION_TAIL).match(match.string, match.end()) or (value := spelt_value(match)) is None:
+    shared = re.search(r"\b(?:half|half of|quarter of|third of) $", before) and match[0][0] in "aA"  # half a million
+    if (
+        pronoun
+        or shared
+        or re.compile(FRACTION_TAIL).match(match.string, match.end())
+        or (value := spelt_value(match)) is None
+    ):
         return match[0]
     return f"{value:f}"
 
