@@ -17,7 +17,7 @@ def rule_context(digits: int, *traps: type[Inexact]) -> Context:
 RULE_EXACT = rule_context(MAX_DIGITS, Inexact)
 RULE_ROUNDING = rule_context(MAX_DIGITS)
 RULE_INEXACT = rule_context(50)  # for results that have no end, such as 1 / 3
-TOO_MANY_DIGITS = f"is past the limit of {MAX_DIGITS:,} digits"
+RULE_TOO_MANY_DIGITS = f"is past the limit of {MAX_DIGITS:,} digits"
 
 
 def finite_operand(value: Value) -> Decimal:
@@ -42,7 +42,7 @@ def calculate(operation: Callable[..., Decimal], scope: Scope, *operands: Value)
     except ZeroDivisionError:
         raise RuleFault("divides by zero") from None
     except ArithmeticError:
-        raise RuleFault(TOO_MANY_DIGITS) from None
+        raise RuleFault(RULE_TOO_MANY_DIGITS) from None
     scope.spend(3 + sum([len(str(number)) for number in (result, *numbers)]) // 8)
     return result
 
@@ -50,8 +50,11 @@ def calculate(operation: Callable[..., Decimal], scope: Scope, *operands: Value)
 def rule_divide(left: Decimal, right: Decimal) -> Decimal:
     if not right:
         raise ZeroDivisionError
+    exact = RULE_EXACT.copy()
+    exact.prec = min(len(str(left)) + 3 * len(str(right)), MAX_DIGITS)  # enough for any quotient that ends
+    exact.Emin = exact.prec - MAX_DIGITS - 1
     try:
-        return RULE_EXACT.divide(left, right)
+        return exact.divide(left, right)
     except Inexact:
         return RULE_INEXACT.divide(left, right)
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from tuner.engine.errors import TunerError
 from tuner.engine.limits import MAX_DEPTH
-from tuner.engine.rules.arithmetic import RULE_EXACT, TOO_MANY_DIGITS
+from tuner.engine.rules.arithmetic import RULE_EXACT, RULE_TOO_MANY_DIGITS
 from tuner.engine.rules.calls import RuleLoop, loop_rows, run_chain, run_condition, run_loops, run_once, run_operation
 from tuner.engine.rules.functions import RULE_FUNCTIONS, rule_pattern
 from tuner.engine.rules.operators import RULE_OPERATORS, Operation, rule_index, rule_object, rule_set, rule_slice
@@ -103,7 +103,7 @@ class RuleCompiler:
         try:
             return RULE_EXACT.create_decimal(written)
         except ArithmeticError:
-            raise self.syntax.refuse(node, TOO_MANY_DIGITS) from None
+            raise self.syntax.refuse(node, RULE_TOO_MANY_DIGITS) from None
 
     def name(self, name: str) -> Evaluate:
         if variable := self.variables.get(name):

@@ -1,6 +1,7 @@
 """The values that made a rule come out as it did."""
 
 import ast
+import sys
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,7 +9,7 @@ from tuner.engine.display import show
 from tuner.engine.rules.functions import repeated_items
 from tuner.engine.rules.operators import RULE_OPERATORS
 from tuner.engine.rules.rule import Rule
-from tuner.engine.rules.scope import MAX_RULE_WORK, Scope, parts_within
+from tuner.engine.rules.scope import Scope, parts_within
 from tuner.engine.values import Value
 
 
@@ -20,7 +21,7 @@ def show_briefly(value: Value) -> str:
 
 
 def value_of_part(rule: Rule, node: ast.expr, scope: Scope) -> Value:
-    scope.work = MAX_RULE_WORK  # the run itself kept to the limit, and this only repeats a part of it
+    scope.work = sys.maxsize  # the run itself kept to the limit, and this only repeats a part of it
     return rule.calls[node](scope)
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from tuner.engine.errors import Unfit
 from tuner.engine.values import ABSENT, Value, children_of, kind_of, to_value
 
-MAX_RULE_WORK = 10_000_000  # operations; each part of a comprehension costs one for every item
+MAX_RULE_WORK = 1_000_000  # operations; each part of a comprehension costs one for every item
+RULE_WORK_PER_VALUE = 40  # more for each value at hand, so that linear work fits at any size
 CHARACTERS_PER_OPERATION = 64
 
 
@@ -46,12 +47,19 @@ class Scope:
     ) -> None:
         self.it, self.golden, self.case, self.work = it, golden, case or {}, work
         self.sources = self.case.get("snapshot") or {}
+        self.measured = False
         self.held: dict[object, Value] = {}  # loop variables, and results that no loop variable changes
 
     def spend(self, operations: int) -> None:
         self.work -= operations
+        if self.work < 0 and not self.measured:
+            self.measured = True
+            parts = parts_within([self.it, self.golden, self.case])
+            sizes = (1 + len(part) // CHARACTERS_PER_OPERATION if isinstance(part, str) else 1 for part in parts)
+            self.work += RULE_WORK_PER_VALUE * sum(sizes)
         if self.work < 0:
-            raise RuleFault(f"is past the work limit of {MAX_RULE_WORK:,} operations for a rule")
+            limit = f"{MAX_RULE_WORK:,} operations and {RULE_WORK_PER_VALUE} for each value"
+            raise RuleFault(f"is past a rule's work limit of {limit}")
 
     def spend_on(self, value: Value) -> None:
         """Pay for reading the whole of a value."""

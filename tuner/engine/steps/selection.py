@@ -21,8 +21,6 @@ from tuner.engine.values import ABSENT, Location, Value
 )
 def drop_nodes(value: Value, locations: Sequence[Location]) -> Value:
     """Remove the nodes that `at` selects."""
-    if () in locations:
-        raise Unfit("drop removes the whole value, which leaves nothing to judge")
     return replace_at(value, locations, lambda _: ABSENT)
 
 
