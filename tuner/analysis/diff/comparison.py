@@ -1,0 +1,152 @@
+"""The finished comparison, packed into a few flat arrays so that it crosses between processes quickly."""
+
+import re
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import deque
+from itertools import accumulate, compress, count
+from operator import itemgetter
+
+from tuner.analysis.diff.align import Budget
+from tuner.analysis.diff.lines import Columns, Line, Span, State, place, restate
+from tuner.analysis.diff.structure import Walk, value_lines
+from tuner.analysis.diff.text import compare_texts, text_lines
+from tuner.engine.values import ABSENT, Location, Value
+
+_AT_A_GLANCE = 120  # characters; a changed field that is longer counts once for each of its marks
+
+
+class Sheet:
+    """One side of a comparison. Its rows are numbered like the other side's."""
+
+    def __init__(self, lines: list[Line], *, is_text: bool, is_absent: bool) -> None:
+        self.is_text, self.is_absent = is_text, is_absent
+        texts = list(map(itemgetter(0), lines))
+        self._text = "".join(texts)
+        self._starts = array("I", accumulate(map(len, texts), initial=0))
+        self.longest = max(map(len, texts), default=0)
+        self._depths = bytes(map(itemgetter(1), lines))
+        self._labels: list[str | int] = list(map(itemgetter(2), lines))
+        self._states = bytes(map(itemgetter(3), lines))
+        marked = list(compress(count(), map(itemgetter(4), lines)))
+        self._mark_rows = array("I", [row for row in marked for _ in lines[row][4]])
+        self._mark_edges = array("I", [edge for row in marked for span in lines[row][4] for edge in span])
+
+    @property
+    def size(self) -> int:
+        """The number of characters in all rows."""
+        return len(self._text)
+
+    def text(self, row: int) -> str:
+        """A row as it is written, without indentation; a line of text ends in its line feed."""
+        return self._text[self._starts[row] : self._starts[row + 1]]
+
+    def state(self, row: int) -> State:
+        """How a row relates to the other side."""
+        return State(self._states[row])
+
+    def depth(self, row: int) -> int:
+        """How deep in the value a row lies."""
+        return 0 if self._states[row] == State.FILLER else self._depths[row]
+
+    def line_number(self, row: int) -> int | None:
+        """A row's number in its own text."""
+        return int(self._labels[row]) if self.is_text and self._states[row] != State.FILLER else None
+
+    def marks(self, row: int) -> list[Span]:
+        """The stretches of a row that differ, in order."""
+        edges = self._mark_edges[2 * bisect_left(self._mark_rows, row) : 2 * bisect_right(self._mark_rows, row)]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+    def location(self, row: int) -> Location | None:
+        """The place in this side's value that a row shows; a text is one place, and filler is none."""
+        if self._states[row] == State.FILLER:
+            return None
+        labels = []
+        for depth in reversed(range(self._depths[row])):
+            labels.append(self._labels[row])
+            row = self._depths.rfind(depth, 0, row)
+        return tuple(reversed(labels))
+
+    def row_of(self, location: Location) -> int:
+        """The first row of a place, or of the nearest place above it that has one."""
+        row = 0
+        for depth, label in enumerate(location, 1):
+            end = max(self._depths.find(depth - 1, row + 1), row)
+            child = self._depths.find(depth, row, end)
+            while child >= 0 and self._labels[child] != label:
+                child = self._depths.find(depth, child + 1, end)
+            if child < 0:
+                break
+            row = child
+        return row
+
+    def is_inline(self, row: int) -> bool:
+        """Tell whether a row writes a whole list or record, and so the places in it too."""
+        text = self.text(row)
+        return len(text) > 2 and text[-1] in "]}" and not self.is_text
+
+    def search(self, pattern: re.Pattern[str], row: int, offset: int, direction: int) -> tuple[int, int] | None:
+        """The row and offset of the first match from a place on, or of the last before it, wrapping around."""
+        here = self._starts[row] + offset
+        halves = [(here, self.size), (0, here)]
+        for low, high in halves[::direction]:
+            found = (at for match in pattern.finditer(self._text, low) if (at := self._within_row(*match.span())))
+            inside = (at for at in found if self._starts[at[0]] + at[1] < high)
+            if result := next(inside if direction > 0 else iter(deque(inside, maxlen=1)), None):
+                return result
+        return None
+
+    def _within_row(self, start: int, end: int) -> tuple[int, int] | None:
+        row = bisect_right(self._starts, start) - 1
+        return (row, start - self._starts[row]) if end <= self._starts[row + 1] else None
+
+
+class Comparison:
+    """An artifact and a golden in aligned rows, and where their differences are."""
+
+    def __init__(self, columns: Columns, artifact: Sheet, golden: Sheet) -> None:
+        self.artifact, self.golden = artifact, golden
+        self.rows = len(columns[0])
+        self._difference_rows = array("I")
+        for row in sorted({row for lines in columns for row in compress(count(), map(itemgetter(4), lines))}):
+            self._difference_rows.extend([row] * _differences_in(columns[0][row], columns[1][row], artifact.is_text))
+
+    @property
+    def count(self) -> int:
+        """The number of differences."""
+        return len(self._difference_rows)
+
+    def difference(self, index: int) -> tuple[int, int]:
+        """The row of a difference, and which of the row's marks it is."""
+        row = self._difference_rows[index]
+        return row, index - self.differences_at(row).start
+
+    def differences_at(self, row: int) -> range:
+        """The indexes of the differences in a row. If it has none, the range is empty and starts at the next."""
+        return range(bisect_left(self._difference_rows, row), bisect_right(self._difference_rows, row))
+
+
+def _differences_in(ours: Line, theirs: Line, is_text: bool) -> int:
+    if ours[4]:
+        return len(ours[4]) if is_text or max(len(ours[0]), len(theirs[0])) > _AT_A_GLANCE else 1
+    return int(theirs[3] is State.ALONE)  # what moved is counted on the artifact's side
+
+
+def compare(actual: Value, golden: Value) -> Comparison:
+    """Lay an artifact's value beside a golden's. If one is `ABSENT`, the other is shown unmarked."""
+    values = (actual, golden)
+    as_text = [isinstance(value, str) for value in values]
+    absent = actual is ABSENT or golden is ABSENT
+    walk = Walk(Budget())
+    columns = walk.columns
+    if all(as_text):
+        columns = compare_texts(actual, golden, walk.budget)
+    elif absent or any(isinstance(value, str) and "\n" in value.rstrip("\n") for value in values):
+        blocks = [[] if v is ABSENT else text_lines(v) if isinstance(v, str) else value_lines(v) for v in values]
+        place(columns, *(blocks if absent else [restate(block, State.ALONE) for block in blocks]))
+    else:
+        as_text = [False, False]  # only its quotes tell the text 42 from the number
+        walk.pair(actual, golden)
+    sheets = [Sheet(columns[at], is_text=as_text[at], is_absent=values[at] is ABSENT) for at in (0, 1)]
+    return Comparison(columns, *sheets)

@@ -1,0 +1,56 @@
+"""Find the words in which two lines differ."""
+
+import re
+import unicodedata
+from itertools import accumulate
+
+from tuner.analysis.diff.align import Budget, equal_pairs, gaps, shared_ends
+from tuner.analysis.diff.lines import Span, Spans
+
+# Cyrillic and Greek letters that are drawn like Latin ones.
+LOOK_ALIKES = dict(
+    zip("аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX", strict=True),
+)
+_PLAIN = str.maketrans(LOOK_ALIKES | dict(zip("‘’“”‐‑–—−", "''\"\"-----", strict=True)))
+_CJK = r"\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_ATTACHED = r"\u0300-\u036f\u0900-\u0963\u0981-\u0dff\u00ad\u200b-\u200d\u2060\ufe00-\ufe0f"
+_WORD = re.compile(rf"(?:[^\W{_CJK}]|[{_ATTACHED}]|(?<=\d)[.,](?=\d))++| +|.", re.DOTALL)
+_CONTEXT = 60  # characters kept around the differing middle, so that its first and last words are whole
+_COST_PER_CHARACTER = 3
+
+
+def differing_words(left: str, right: str, budget: Budget) -> tuple[Spans, Spans]:
+    """The marks of each side, one for one; where a side lacks the other's words, its mark is empty."""
+    head, tail = shared_ends(left, right)
+    start, cut = max(0, head - _CONTEXT), max(0, tail - _CONTEXT)
+    if not budget.spend(_COST_PER_CHARACTER * (len(left) + len(right) - 2 * (start + cut)) + 50):
+        return ((head, len(left) - tail),), ((head, len(right) - tail),)
+    ours, theirs = _WORD.findall(left, start, len(left) - cut), _WORD.findall(right, start, len(right) - cut)
+    at_left, at_right = (list(accumulate(map(len, words), initial=start)) for words in (ours, theirs))
+    # Spaces are everywhere: matching them would cost the most and tie unrelated phrases together.
+    solid_left, solid_right = ([at for at, word in enumerate(words) if word != " "] for words in (ours, theirs))
+    pairs = equal_pairs([ours[at] for at in solid_left], [theirs[at] for at in solid_right], budget)
+    marks = [
+        _narrow(left, right, (at_left[a.start], at_left[a.stop]), (at_right[b.start], at_right[b.stop]))
+        for a, b, _ in gaps([(solid_left[i], solid_right[j]) for i, j in pairs], len(ours), len(theirs))
+        if ours[a.start : a.stop] != theirs[b.start : b.stop]
+    ]
+    return tuple(mark for mark, _ in marks), tuple(mark for _, mark in marks)
+
+
+def _narrow(left: str, right: str, a: Span, b: Span) -> tuple[Span, Span]:
+    """Leave out the shared words at both ends, and the shared characters too if the rest looks the same."""
+    ours, theirs = left[a[0] : a[1]], right[b[0] : b[1]]
+    if _looks(ours) == _looks(theirs):
+        head, tail = shared_ends(ours, theirs)
+    else:
+        words = _WORD.findall(ours)
+        first, last = shared_ends(words, _WORD.findall(theirs))
+        head, tail = sum(map(len, words[:first])), sum(map(len, words[len(words) - last :]))
+    return (a[0] + head, a[1] - tail), (b[0] + head, b[1] - tail)
+
+
+def _looks(text: str) -> str:
+    """What is left of a text when everything that is hard to see is taken away."""
+    letters = "".join([unicodedata.normalize("NFKD", char) for char in text]).translate(_PLAIN)
+    return "".join([c for c in letters if c.isprintable() and c != " " and unicodedata.category(c) != "Mn"])

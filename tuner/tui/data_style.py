@@ -1,0 +1,61 @@
+"""The look of the data panes, in the theme's colours."""
+
+import re
+
+from rich.style import Style
+from textual.widget import Widget
+
+PREFIX = "data-pane--"
+CSS = """
+DataPane {
+    background: $surface;
+    color: $foreground;
+    scrollbar-size: 1 1;
+    scrollbar-gutter: stable;
+    scrollbar-background: $surface;
+    scrollbar-corner-color: $surface;
+
+    & > .data-pane--key { color: $text-primary; }
+    & > .data-pane--string { color: $foreground; }
+    & > .data-pane--literal { color: $text-accent; }
+    & > .data-pane--bracket { color: $foreground 60%; }
+    & > .data-pane--symbol { color: $foreground 50%; }
+    & > .data-pane--faint { color: $foreground 45%; }
+    & > .data-pane--filler { color: $foreground 12%; }
+    & > .data-pane--note { color: $foreground 60%; text-style: italic; }
+    & > .data-pane--spotlight { color: $warning; }
+    & > .data-pane--moved { background: $primary 12%; }
+    & > .data-pane--moved-sign { color: $text-primary; text-style: bold; }
+    & > .data-pane--pointer { color: $foreground 45%; }
+    & > .data-pane--cursor { background: $foreground 3%; }
+    &:focus > .data-pane--pointer { color: $foreground; text-style: bold; }
+    &:focus > .data-pane--cursor { background: $foreground 10%; }
+    & > .data-pane--match { background: $warning 40%; color: $foreground; text-style: italic underline; }
+    & > .data-pane--current-match { background: $surface; color: $text-warning; text-style: bold reverse; }
+
+    &.-artifact > .data-pane--changed { background: $error 9%; }
+    &.-artifact > .data-pane--alone { background: $error 20%; }
+    &.-artifact > .data-pane--sign { color: $text-error; text-style: bold; }
+    &.-artifact > .data-pane--mark { background: $error 35%; color: $foreground; text-style: bold underline; }
+    &.-artifact > .data-pane--current { background: $error 55%; color: $text; }
+
+    &.-golden > .data-pane--changed { background: $success 7%; }
+    &.-golden > .data-pane--alone { background: $success 16%; }
+    &.-golden > .data-pane--sign { color: $text-success; text-style: bold; }
+    &.-golden > .data-pane--mark { background: $success 25%; color: $foreground; text-style: bold underline; }
+    &.-golden > .data-pane--current { background: $success 35%; color: $text; }
+}
+"""
+ROLES = set(re.findall(rf"{PREFIX}([\w-]+)", CSS))
+
+
+def blend(pane: Widget, roles: tuple[str, ...]) -> Style:
+    """Lay the styles of several roles over each other, so that translucent tints add up."""
+    background, colour, style = pane.background_colors[1], pane.styles.color, Style()
+    for role in roles:
+        styles = pane.get_component_styles(PREFIX + role)
+        background += styles.background
+        if styles.has_rule("color"):
+            colour = background.get_contrast_text(styles.color.a) if styles.auto_color else styles.color
+        style += styles.text_style
+    return style + Style.from_color((background + colour).rich_color, background.rich_color)
