@@ -24,11 +24,9 @@ def meta_mistake(document: Value, draft: str) -> Mistake | None:
 
 @lru_cache(256)
 def meta_mistake_in(text: str, draft: str) -> Mistake | None:
-    from jsonschema import FormatChecker
-
     exact = exact_validator_class(draft)
     # Without formats: a reference to a file may hold spaces or Chinese, and patterns get a better message below.
-    errors = exact(exact.META_SCHEMA, format_checker=FormatChecker(())).iter_errors
+    errors = exact(exact.META_SCHEMA, format_checker=type(exact.FORMAT_CHECKER)(formats=())).iter_errors
     try:
         failure = next(schema_failures(errors(parse_json_text(text)), ()), None)
     except Unfit as problem:

@@ -20,6 +20,7 @@ from tuner.engine.values import Location, Value, children_of
 
 # The workbench loads a verifier on every keystroke.
 PARSERS = {"json": lru_cache(64)(parse_json_text), "yaml": lru_cache(64)(parse_yaml)}
+PROBES: tuple[Value, ...] = (None, {}, [])  # nothing is nested in these, so only a circle runs out of stack
 
 
 class SchemaError(TunerError):
@@ -51,7 +52,7 @@ def load_schema(written: Value, folder: Path) -> tuple[Schema, list[Path]]:
     references = References(document, path, path.parent if path else folder)
     schema = Schema(document, references.files)
     try:
-        for probe in (None, {}, []):  # type: Value
+        for probe in PROBES:
             list(schema.validator.iter_errors(probe))
     except Unfit:
         raise Origin(path, "").error("its references go round in a circle") from None

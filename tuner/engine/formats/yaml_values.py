@@ -62,6 +62,8 @@ def yaml_mistake(text: str, error: Any) -> Unparsable:
     offset = min(error.problem_mark.index, len(text))
     line, column = line_and_column(text, offset)
     cause = error.problem
+    if "nesting depth" in cause:  # libyaml's own limit, which it meets first as it reads ahead
+        return PastLimit(TOO_DEEP, line, column)
     if re.compile(r" *\t").match(text, offset - column + 1) or text.startswith("\t", offset):
         cause = "a tab cannot indent YAML: use spaces"
     elif cause.startswith("mapping values are not allowed"):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from tuner.engine.display import show
@@ -70,7 +71,7 @@ def unique_keyword(validator: Any, wanted: bool, instance: Value, schema: Any) -
     if wanted and isinstance(instance, list):
         keys = list(map(order_key, instance))
         order = sorted(range(len(keys)), key=keys.__getitem__)  # not a set: numbers can be made to share a hash
-        repeats = [(later, first) for first, later in zip(order, order[1:], strict=False) if keys[first] == keys[later]]
+        repeats = [(later, first) for first, later in pairwise(order) if keys[first] == keys[later]]
         for later, first in sorted(repeats):
             yield schema_error(
                 f"items must be unique, and this is a duplicate of item {first}", **at_item(instance, later)

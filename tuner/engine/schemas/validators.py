@@ -1,9 +1,13 @@
 """Builds a validator that knows exact values, in each draft, and that knows no file but those it is given."""
 
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache, partial
+from threading import Lock
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urldefrag, urljoin
 
@@ -26,6 +30,7 @@ from tuner.engine.values import Value
 
 # Stands for the schema's folder. It lies deep, so that a reference may climb out of it.
 SCHEMA_FOLDER = "file:///" + "_/" * 32
+SCHEMA_IMPORT_LOCK = Lock()
 LATEST_DRAFT = "https://json-schema.org/draft/2020-12/schema"
 SCHEMA_DRAFTS = {
     "draft-04/": "http://json-schema.org/draft-04/schema#",
@@ -45,9 +50,28 @@ def draft_of(document: Value, default: str = LATEST_DRAFT) -> str:
     return SCHEMA_DRAFTS.get(named[1], "") if named else ""
 
 
+def is_valid_iri(*arguments: Any) -> Any:
+    with needs_package("jsonschema[format-nongpl]"), SCHEMA_IMPORT_LOCK:
+        from rfc3987_syntax import is_valid_syntax  # type: ignore[import-untyped]
+    return is_valid_syntax(*arguments)
+
+
+@contextmanager
+def iri_grammar_deferred() -> Iterator[None]:
+    """Put off a package that jsonschema imports for the `iri` formats alone, and that takes a second to load."""
+    stand_in: Any = SimpleNamespace(is_valid_syntax=is_valid_iri, __spec__=None)
+    with SCHEMA_IMPORT_LOCK:
+        deferred = sys.modules.setdefault("rfc3987_syntax", stand_in) is stand_in
+        try:
+            yield
+        finally:
+            if deferred:
+                del sys.modules["rfc3987_syntax"]
+
+
 @cache
 def exact_validator_class(draft: str) -> Any:
-    with needs_package("jsonschema[format-nongpl]"):
+    with needs_package("jsonschema[format-nongpl]"), iri_grammar_deferred():
         import rfc3339_validator  # type: ignore[import-untyped]  # noqa: F401  (without it, dates go unchecked)
         from jsonschema import validators
 
