@@ -47,3 +47,8 @@ def read_subject(
     read = reader_of(spec)
     expected = [read(golden, "golden") for golden in goldens or spec.goldens]
     return Subject(read(artifact, "artifact"), expected, case or {}, timeout)
+
+
+def timed_out(result: Result) -> bool:
+    first = result.checks[0]
+    return first.id == "time" and any(failure.problem.startswith("over the limit") for failure in first.failures)

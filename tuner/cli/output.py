@@ -3,6 +3,8 @@
 import sys
 
 from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
 
 from tuner.engine.display import to_json
 from tuner.engine.values import Value
@@ -18,3 +20,11 @@ def console() -> Console:
 
 def print_json(data: Value) -> None:
     print(to_json(data))
+
+
+def print_table(table: Table, indent: int = 0) -> None:
+    """Print without the spaces that Rich pads each line with."""
+    out = console()
+    with out.capture() as capture:
+        out.print(Padding(table, (0, 0, 0, indent), expand=False))
+    print("\n".join(line.rstrip() for line in capture.get().splitlines()))

@@ -73,9 +73,9 @@ class CheckBuilder(NamedTuple):
         """The steps as these checks need them."""
         comparing = [leaf.compares_golden for check in checks for leaf in check.leaves()]
         usable = [step for step in steps if all(comparing) or not step.reads_golden]
-        if not any(check.needs_golden for check in checks):
-            usable = [step for step in usable if step.side != "golden"]
-        return [stage_of(step, guarded=any(comparing), before_mending=self.mends) for step in usable]
+        needs_golden = any(check.needs_golden for check in checks)
+        usable = [step for step in usable if needs_golden or step.side != "golden"]
+        return [stage_of(step, guarded=needs_golden, before_mending=self.mends) for step in usable]
 
     def test(self, check: CheckSpec, done: list[Layer], pending: list[Layer]) -> Test:
         """Build a check inside the layers that are `done`; it runs the `pending` ones itself."""
@@ -101,7 +101,7 @@ class CheckBuilder(NamedTuple):
         if check.negate:
             own = check.kind.negated
             test = partial(own, **check.arguments) if own else Negated(test, forbidden(check))
-        if not check.kind.compares:
+        if not check.kind.compares and not check.needs_golden:
             return test
         steps = [step for layer in layers for step in layer.steps] if check.value is ABSENT else value_steps(layers)
         if any(map(may_empty_golden, steps)):

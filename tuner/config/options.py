@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from tuner.config.positions import Address
 from tuner.config.problems import Mistake, unknown_name
+from tuner.config.yaml_text import flow
 from tuner.engine.catalogue import CheckKind, StepKind
 from tuner.engine.display import show
 from tuner.engine.errors import TunerError
@@ -64,6 +65,19 @@ def step_options(kind: StepKind) -> list[Option]:
         SIDE,
         ENABLED,
     ]
+
+
+def default_text(option: Option) -> str:
+    """An option's choices and default, in brackets, where there is something to say."""
+    annotation = without_none(option.annotation)
+    annotation = typing.get_args(annotation)[0] if typing.get_origin(annotation) is list else annotation
+    choices = typing.get_args(annotation) if typing.get_origin(annotation) is Literal else ()
+    parts = [", ".join(choices)] if choices and not all(choice in option.meaning for choice in choices) else []
+    if option.default is REQUIRED:
+        parts.append("required")
+    elif isinstance(option.default, bool | int | str | Decimal) and option.default != "":
+        parts.append(f"default {flow(option.default)}")
+    return f"({'; '.join(parts)})" if parts else ""
 
 
 def parse_path(text: str) -> Selector:

@@ -1,0 +1,32 @@
+"""A step's own examples, run: a right answer that it rescues, and a wrong one that it would admit."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from tuner.analysis.subject import Subject
+from tuner.config.parse import parse_spec
+from tuner.config.yaml_text import flow
+from tuner.engine.catalogue import Example, StepKind
+from tuner.engine.values import Value, to_value
+
+
+class ExampleRun(NamedTuple):
+    step: str  # as YAML
+    artifact: Value
+    golden: Value
+    without: str  # the verdict of `equals` alone
+    with_step: str
+
+
+def written_example(kind: StepKind, example: Example) -> Value:
+    """The step with an example's options, as a verifier would write it."""
+    options = example.options or kind.rescues.options
+    return {kind.name: to_value(dict(options))} if options else kind.name
+
+
+def run_example(kind: StepKind, example: Example) -> ExampleRun:
+    step = flow(written_example(kind, example))
+    spec = parse_spec(f"normalize: [{step}]", Path("example.yaml"))
+    subject = Subject(to_value(example.artifact), [to_value(example.golden)])
+    verdicts = (subject.judge(variant).verdict for variant in (spec.only([]), spec))
+    return ExampleRun(step, subject.actual, subject.goldens[0], next(verdicts), next(verdicts))

@@ -1,0 +1,125 @@
+"""Why a verdict is what it is, as plain data that a command prints and the workbench draws."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tuner.analysis.ladder import Ladder, ladder_of
+from tuner.analysis.risk import risk_on
+from tuner.analysis.roles import Role, Status, alone, roles_of
+from tuner.analysis.subject import Subject, timed_out
+from tuner.config.parse_steps import split_step
+from tuner.config.positions import Address
+from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
+from tuner.config.yaml_text import flow
+from tuner.engine.catalogue import Risk
+from tuner.engine.errors import Unfit
+from tuner.engine.report import SEVERITY, Result
+
+
+class StepReport(NamedTuple):
+    name: str
+    options: str  # as YAML, without `enabled`
+    place: str
+    address: Address
+    risk: Risk
+    status: Status | None  # None where it is not known
+    note: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.options}".strip()
+
+
+class CheckReport(NamedTuple):
+    id: str
+    type: str
+    at: str
+    address: Address
+    depth: int  # above 0 for the alternatives of an `any`
+    verdict: str
+    steps: list[StepReport]  # all on the way to it, in their roles for this check
+    ladder: Ladder | None
+
+
+class Explanation(NamedTuple):
+    verdict: str
+    strict_verdict: str
+    needed: list[StepReport]
+    proven: bool
+    steps: list[StepReport]
+    checks: list[CheckReport]
+
+
+def with_best_golden(spec: VerifierSpec, subject: Subject) -> tuple[Subject, int]:
+    """The subject with only the golden that fits best, and that golden's index."""
+    if len(subject.goldens) < 2 or not spec.needs_golden:
+        return subject, 0
+    singles = [replace(subject, goldens=[golden]) for golden in subject.goldens]
+
+    def misfit(index: int) -> tuple[int, int]:
+        checks = singles[index].judge(spec).checks
+        return max(SEVERITY[check.verdict] for check in checks), sum(len(check.failures) for check in checks)
+
+    best = min(range(len(singles)), key=misfit)
+    return singles[best], best
+
+
+def options_text(step: StepSpec) -> str:
+    _, given = split_step(step.written)
+    given = {key: value for key, value in given.items() if key != "enabled"}
+    return flow(given) if given else ""
+
+
+def step_report(step: StepSpec, role: Role | None, spec: VerifierSpec, subject: Subject) -> StepReport:
+    owner = next((check for check in spec.all_checks() if step in check.steps), None)
+    values = [subject.actual, *subject.goldens]
+    if owner and owner.path and step.name == "collapse_whitespace":
+        try:
+            values = [node for value in values for _, node in owner.path.select(value)] or values
+        except Unfit:
+            values = []
+    status: Status | None = role.status if role else None if step.enabled else "off"
+    note = role.note if role else ""
+    return StepReport(step.name, options_text(step), step.place, step.address, risk_on(step, *values), status, note)
+
+
+def outline(spec: VerifierSpec, subject: Subject, result: Result) -> list[CheckReport]:
+    """The checks with their verdicts and steps, without any further judging."""
+    verdicts = {check.id: check.verdict for check in result.checks}
+    reports = []
+    for check in spec.all_checks():
+        outer = [other for other in spec.all_checks() if check in other.walk()]
+        chain = [*spec.steps, *(step for other in outer for step in other.steps)]
+        steps = [step_report(step, None, spec, subject) for step in chain]
+        verdict = "" if len(outer) > 1 else "unknown" if timed_out(result) else verdicts[check.id]
+        kind = f"not {check.type}" if check.negate else check.type
+        at = check.path.text if check.path else ""
+        address = check.address or ("checks", 0)
+        reports.append(CheckReport(check.id, kind, at, address, len(outer) - 1, verdict, steps, None))
+    return reports
+
+
+def explain(spec: VerifierSpec, subject: Subject, result: Result) -> Explanation:
+    """Explain `result`, which is what the verifier says of the subject."""
+    checks = outline(spec, subject, result)
+    if timed_out(result):
+        steps = [step_report(step, None, spec, subject) for step in spec.all_steps()]
+        return Explanation(result.verdict, "unknown", [], False, steps, checks)
+    roles = roles_of(spec, subject)
+    reports = {step: step_report(step, roles.by_step[step], spec, subject) for step in spec.all_steps()}
+    best, _ = with_best_golden(spec, subject)
+
+    def explained(check: CheckSpec, report: CheckReport) -> CheckReport:
+        seen = subject if any(inner.negate for inner in check.walk()) else best
+        ladder = ladder_of(spec, seen, check)
+        holds = ladder.rungs[-1].holds
+        # Within a pass there is one account of the steps. A check that does not hold has its own.
+        shared = (result.verdict == "pass" and holds) or len(spec.all_checks()) == 1
+        own = roles if shared else roles_of(alone(spec, check), seen)
+        by_place = {step.place: step_report(step, role, spec, subject) for step, role in own.by_step.items()}
+        steps = [by_place[step.place] for step in report.steps]
+        return report._replace(verdict=report.verdict or ("pass" if holds else "fail"), steps=steps, ladder=ladder)
+
+    checks = [explained(check, report) for check, report in zip(spec.all_checks(), checks, strict=True)]
+    needed = [reports[step] for step in roles.needed]
+    return Explanation(result.verdict, roles.strict_verdict, needed, roles.proven, list(reports.values()), checks)

@@ -1,0 +1,76 @@
+"""The artifact and the golden as the steps leave them, whole, for the side-by-side view."""
+
+from collections.abc import Sequence
+
+from tuner.analysis.subject import Subject
+from tuner.config.build import Layer
+from tuner.config.build_steps import enabled, stage_of
+from tuner.config.spec import CheckSpec, VerifierSpec
+from tuner.engine.errors import Unfit
+from tuner.engine.formats.reader import Unparsed
+from tuner.engine.pair import Pair
+from tuner.engine.values import ABSENT, Location, Value, children_of
+
+
+def as_written(subject: Subject, check: CheckSpec) -> tuple[Value, Value]:
+    """The two values to show for a check: text that does not parse is shown as text."""
+    actual = subject.actual.text if isinstance(subject.actual, Unparsed) else subject.actual
+    golden = subject.goldens[0] if subject.goldens and not isinstance(subject.goldens[0], Unfit) else ABSENT
+    return actual, check.value if check.value is not ABSENT and not check.path else golden
+
+
+def normalized(spec: VerifierSpec, subject: Subject, selected: CheckSpec) -> tuple[Value, Value]:
+    """Apply the top-level steps, those of the selected check, and those of each check that looks somewhere else."""
+    pair = run_layers([Layer(None, spec.steps)], Pair(*as_written(subject, selected), subject.case))
+    chain = [check for check in spec.all_checks() if selected in check.walk()]
+    taken: set[Location] = set()
+    for checks in [chain, *([check] for check in spec.checks if check is not chain[0])]:
+        if not any(enabled(check.steps) for check in checks):
+            continue
+        locations = located(checks[0], pair.actual)
+        above = {at[:depth] for at in taken for depth in range(len(at) + 1)}
+        if not any(at in above or any(at[:depth] in taken for depth in range(len(at))) for at in locations):
+            taken.update(locations)
+            pair = run_layers([Layer(check.path, check.steps) for check in checks], pair)
+    return pair.actual, pair.expected
+
+
+def located(check: CheckSpec, value: Value) -> list[Location]:
+    try:
+        return [at for at, _ in check.path.select(value)] if check.path else [()]
+    except Unfit:
+        return []
+
+
+def run_layers(layers: Sequence[Layer], pair: Pair) -> Pair:
+    if not layers:
+        return pair
+    path, steps, _ = layers[0]
+    try:
+        if path is None:
+            for step in enabled(steps):
+                pair = stage_of(step, before_mending=True)(pair)
+            return run_layers(layers[1:], pair)
+        found, wanted = path.select(pair.actual), path.select(pair.expected)
+    except Unfit:
+        return pair
+    sides = [dict(zip(path.places(nodes), nodes, strict=True)) for nodes in (found, wanted)]
+    actuals, goldens = {}, {}
+    for place in sides[0] | sides[1]:
+        (at, actual), (golden_at, expected) = (side.get(place, ((None,), ABSENT)) for side in sides)
+        node = Pair(actual, expected, pair.case, pair.location + at, pair.history)  # type: ignore[arg-type]
+        actuals[at], goldens[golden_at] = run_layers([Layer(None, steps), *layers[1:]], node)[:2]
+    return pair._replace(actual=put(pair.actual, actuals), expected=put(pair.expected, goldens))
+
+
+def put(value: Value, nodes: dict[tuple[str | int | None, ...], Value]) -> Value:
+    """Copy a value with other nodes at some locations."""
+    ways = {at[:depth] for at in nodes for depth in range(len(at))}
+
+    def rebuilt(node: Value, at: Location) -> Value:
+        if at in nodes or at not in ways or not isinstance(node, list | dict):
+            return nodes.get(at, node)
+        children = {key: rebuilt(child, (*at, key)) for key, child in children_of(node)}
+        return children if isinstance(node, dict) else list(children.values())
+
+    return rebuilt(value, ())
