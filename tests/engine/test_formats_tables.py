@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tuner.engine.formats.syntax import Unparsable
-from tuner.engine.formats.tables import parse_table, table_records
+from tuner.engine.formats.tables import parse_table, parse_tsv, table_records
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,8 @@ def test_cells_stay_as_written(text, records):
         ('a,b\n1,"2\n3,4\n', "line 2, column 3: this quote is never closed"),
         ('a,b\n1,"2"3\n', "closing quote"),
         ("Sales\nname;count\nweb;32\n", "title"),
+        ("# Sales\n# Draft\nname\tcount\nweb\t32\n", "title"),
+        ("```csv\nname\nweb\n```\n", "code fence"),
         ("name\n\nweb,32\nshop,18\n", "title"),
     ],
 )
@@ -63,6 +65,11 @@ def test_what_could_be_misread_is_refused(text, says):
 
 def test_a_delimiter_can_be_pinned():
     assert parse_table("a,b\n1,2\n", ";") == [{"a,b": "1,2"}]
+
+
+def test_a_comma_in_a_column_of_tsv_is_text():
+    assert parse_tsv("name\nLee, Ann\n") == [{"name": "Lee, Ann"}]
+    assert parse_tsv("a,b\n1,2\n") == [{"a": "1", "b": "2"}]
 
 
 def test_a_cell_may_be_long():

@@ -5,7 +5,15 @@ import re
 from decimal import Decimal
 
 from tuner.engine.display import show
-from tuner.engine.formats.syntax import TOO_DEEP, TOO_MANY_VALUES, PastLimit, Unparsable, exact_number, line_and_column
+from tuner.engine.formats.syntax import (
+    BOUNDED_DECIMAL,
+    TOO_DEEP,
+    TOO_MANY_DIGITS,
+    TOO_MANY_VALUES,
+    PastLimit,
+    Unparsable,
+    line_and_column,
+)
 from tuner.engine.limits import MAX_DEPTH, MAX_VALUES
 from tuner.engine.values import Value
 
@@ -29,8 +37,8 @@ def object_without_duplicates(members: list[tuple[str, Value]]) -> dict[str, Val
 
 JSON_DECODER = json.JSONDecoder(
     object_pairs_hook=object_without_duplicates,
-    parse_float=exact_number,
-    parse_int=exact_number,
+    parse_float=BOUNDED_DECIMAL,
+    parse_int=BOUNDED_DECIMAL,
     parse_constant=Decimal,
 )
 
@@ -44,6 +52,8 @@ def parse_json_text(text: str) -> Value:
         raise json_mistake(text, error) from None
     except KeyError:
         raise duplicate_json_key(text) from None
+    except ArithmeticError:
+        raise PastLimit(TOO_MANY_DIGITS) from None
     except RecursionError:
         raise PastLimit(TOO_DEEP) from None
     if text.count("[") + text.count("{") > MAX_DEPTH:
@@ -55,7 +65,7 @@ def parse_json_lines(text: str) -> list[Value]:
     """Read a JSON value from each line that is not blank."""
     limit_json_values(text, "[{,\n")
     values = []
-    for line in re.finditer(r"[^\n]+", text):
+    for line in re.finditer(r"[^\r\n]+", text):
         try:
             if not line[0].isspace():
                 values.append(parse_json_text(line[0]))

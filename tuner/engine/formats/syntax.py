@@ -1,7 +1,6 @@
 """What every parser shares: how it refuses a text, and the limits that it keeps."""
 
-from contextlib import suppress
-from decimal import Decimal
+from decimal import Clamped, Context, Decimal, InvalidOperation, Rounded, Subnormal
 
 from tuner.engine.errors import Unfit
 from tuner.engine.limits import MAX_DEPTH, MAX_DIGITS, MAX_VALUES
@@ -9,6 +8,11 @@ from tuner.engine.limits import MAX_DEPTH, MAX_DIGITS, MAX_VALUES
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 TOO_MANY_DIGITS = f"a number is past the limit of {MAX_DIGITS:,} for its digits and its exponent"
 TOO_MANY_VALUES = f"more values than the limit of {MAX_VALUES:,}"
+
+# Reads a number exactly, or raises an ArithmeticError.
+BOUNDED_DECIMAL = Context(
+    MAX_DIGITS, Emin=-MAX_DIGITS, Emax=MAX_DIGITS, traps=[Clamped, InvalidOperation, Rounded, Subnormal]
+).create_decimal
 
 
 class Unparsable(Unfit):
@@ -33,13 +37,10 @@ def line_and_column(text: str, offset: int) -> tuple[int, int]:
 
 def exact_number(digits: str) -> Decimal:
     """Read a number as a format spells it."""
-    if len(digits) < 100 and "e" not in digits and "E" not in digits:
-        return Decimal(digits)
-    with suppress(ArithmeticError):  # an exponent that not even a Decimal holds
-        number = Decimal(digits)
-        if len(digits) <= MAX_DIGITS and abs(number.adjusted()) <= MAX_DIGITS and not number.is_nan():
-            return number
-    raise PastLimit(TOO_MANY_DIGITS)
+    try:
+        return BOUNDED_DECIMAL(digits.replace("_", ""))
+    except ArithmeticError:
+        raise PastLimit(TOO_MANY_DIGITS) from None
 
 
 def exact_integer(number: int) -> Decimal:

@@ -1,7 +1,9 @@
-"""The rows of CSV and TSV. The csv module is not used, since its limit on a cell is a setting of the whole process."""
+"""The rows of CSV and TSV. The csv module reads only the easy ones: its limit on a cell is set for a whole process."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from tuner.engine.formats.syntax import TOO_MANY_VALUES, PastLimit, Unparsable
 from tuner.engine.limits import MAX_VALUES
@@ -30,6 +32,8 @@ def table_rows(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Ite
 
 def quoted_cells(number: int, line: str, rest: Iterator[tuple[int, str]], delimiter: str) -> list[str]:
     """Split a row that has quotes, and take more lines while one is open."""
+    with suppress(csv.Error, TypeError, ValueError):  # the last two: a delimiter that it does not take
+        return next(csv.reader([line], delimiter=delimiter, strict=True))
     cells: list[str] = []
     start = 0
     while len(cells) <= MAX_VALUES:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from tuner.engine.display import show
 from tuner.engine.formats.syntax import TOO_MANY_VALUES, PastLimit, Unparsable
@@ -27,10 +27,17 @@ def parse_table(text: str, delimiter: str | None = None) -> list[Value]:
     return records
 
 
+def parse_tsv(text: str, delimiter: str | None = None) -> list[Value]:
+    """Read a table in which commas are only text, unless its first line says otherwise."""
+    return parse_table(text, delimiter or (None if re.match(r"\s*+[^\r\n,;|]*+[,;|]", text) else "\t"))
+
+
 def table_records(lines: Iterable[str], delimiter: str | None = None) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each record with the line on which it starts, reading only a little ahead."""
     lines = iter(lines)
     sample, first_line = list(islice(lines, SAMPLE_LINES)), 1
+    if sample and sample[0].startswith("```"):
+        raise Unparsable("a code fence is not part of a table", 1)
     if sample and (declared := SEPARATOR_LINE.fullmatch(sample[0])):
         sample, first_line, delimiter = sample[1:], 2, delimiter or declared[1]
     delimiter = delimiter or max(SEPARATORS, key=lambda separator: separator_fit(sample, separator))
@@ -66,7 +73,8 @@ def separator_fit(sample: list[str], separator: str) -> tuple[bool, bool, bool, 
     header, *body = [cells for line, cells in rows if line >= header_line and filled_width(cells)] or [[]]
     width = filled_width(header)
     if len(header) < 2:  # one column, or a title, whose table is then found so that the error can name it
-        table = len(body) > 1 and filled_width(body[-1]) > 1 and all(len(row) == len(body[-1]) for row in body[-9:])
+        below = [len(cells) for cells in dropwhile(lambda cells: len(cells) < 2, body)]
+        table = len(below) > 1 and len(set(below)) == 1
         return False, table, False, 0, separator == ","
     even = all(filled_width(cells) <= width <= len(cells) for cells in body)
     return True, even, separator == "\t", width, separator == ","

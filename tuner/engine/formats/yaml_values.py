@@ -66,6 +66,11 @@ def yaml_mistake(text: str, error: Any) -> Unparsable:
         return PastLimit(TOO_DEEP, line, column)
     if re.compile(r" *\t").match(text, offset - column + 1) or text.startswith("\t", offset):
         cause = "a tab cannot indent YAML: use spaces"
+    elif text.startswith("```", offset):
+        cause = "a code fence is not YAML"
+    elif ":\xa0" in text[:offset]:
+        line, column = line_and_column(text, text.rindex(":\xa0", 0, offset) + 1)
+        cause = 'a no-break space follows the ":": use an ordinary one'
     elif cause.startswith("mapping values are not allowed"):
         cause = 'a ":" is not allowed here: check the indentation, or put the text in quotes'
     elif error.context and error.context_mark:
