@@ -59,6 +59,7 @@ def test_values(name, text, value):
         ("yaml", "a: 中文\r\nb: 1\r\n'a': 2", 'line 3, column 1: duplicate key "a"'),
         ("yaml", "a: !!python/object/apply:os.getcwd []", "tag"),
         ("yaml", "a: !!int x", "tag"),
+        ("yaml", "a: !<%ed%a0%80> x", "tag"),
         ("yaml", "a: 1\n---\na: 2", "line 3, column 1: a second document"),
         ("yaml", "&a [*a]", "alias"),
         ("yaml", "a: {{ name }}", "quotes"),

@@ -54,6 +54,8 @@ def parse_yaml(text: str) -> Value:
         return builder.document()
     except yaml.MarkedYAMLError as error:
         raise yaml_mistake(text, error) from None
+    except UnicodeError:  # libyaml lets through a tag whose %-escapes spell no character
+        raise Unparsable("a tag holds an invalid escape") from None
     except Unparsable as error:
         raise type(error)(error.cause, *line_and_column(text, builder.event.start_mark.index)) from None
 
