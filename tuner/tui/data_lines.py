@@ -69,27 +69,37 @@ class Painter:
         return Strip(segments).adjust_cell_length(self.width, self.style(base))
 
     def _gutter(self, y: int, row: int, part: int) -> Iterator[tuple[str, Roles]]:
-        sheet, comparison = self.sheet, self.view.comparison
-        state = sheet.state(row)
+        sheet = self.sheet
         yield ("▌", ("spotlight",)) if self.highlights.covers(sheet, row) else (" ", ())
-        if room := gutter_width(comparison, sheet, self.width) - 3:
+        if room := gutter_width(self.view.comparison, sheet, self.width) - 3:
             yield f"{'' if part else sheet.line_number(row) or '':>{room - 1}} ", ("faint",)
-        other = comparison.golden if sheet is comparison.artifact else comparison.artifact
-        sign = "−" if state is State.FILLER and other.state(row) is State.ALONE else _SIGNS[state]
-        if state is State.ALONE and other.state(row) is State.ALONE:
-            sign = _SIGNS[State.CHANGED]
+        yield self._sign(y, row, part), ("moved-sign" if sheet.state(row) is State.MOVED else "sign",)
+        yield " ", ("pointer",) if y == self.view.cursor else ()
+
+    @property
+    def _other(self) -> Sheet:
+        comparison = self.view.comparison
+        return comparison.golden if self.sheet is comparison.artifact else comparison.artifact
+
+    def _sign(self, y: int, row: int, part: int) -> str:
+        state, opposite = self.sheet.state(row), self._other.state(row)
+        if state is State.FILLER and opposite is State.ALONE:
+            return "−"
+        if state is opposite is State.ALONE:
+            return _SIGNS[State.CHANGED]
         if state is State.CHANGED and self.view.wrapping.wraps:
-            start, end = self.view.wrapping.stretch(sheet, y, 0)
-            end += end == len(sheet.text(row)) and (start < end or not part)
-            sign = (
-                sign if any(first < end and max(last - 1, first) >= start for first, last in sheet.marks(row)) else " "
-            )
-        yield sign, ("moved-sign" if state is State.MOVED else "sign",)
-        yield "›" if y == self.view.cursor else " ", ("pointer",)
+            # Of a wrapped paragraph, only the lines with a mark get the sign; an empty mark may stand at its very end.
+            start, end = self.view.wrapping.stretch(self.sheet, y, 0)
+            end += end == len(self.sheet.text(row)) and (start < end or not part)
+            if not any(first < end and max(last - 1, first) >= start for first, last in self.sheet.marks(row)):
+                return " "
+        return _SIGNS[state]
 
     def _body(self, y: int, row: int, part: int) -> Iterator[tuple[str, Roles]]:
         sheet, text = self.sheet, self.sheet.text(row)
         if sheet.state(row) is State.FILLER:
+            if not part and self._other.state(row) is State.MOVED and self._other.marks(row):
+                yield "elsewhere in this list ", ("note",)
             yield "╱" * self.width, ("filler",)
             return
         if not text and not part:

@@ -70,10 +70,15 @@ class DataPane(ScrollView, can_focus=True):
         """Show this pane's side, opened on the first difference unless the position is kept."""
         self._message = "" if not self._side_of(comparison).is_absent else f"No {self.side}"
         self._highlights.match = None
-        if comparison.rows:
-            self._lay_out(comparison, keep_position=keep_position)
-        else:
+        if not comparison.rows:
             self.show_message(self._message)
+            return
+        scrolled_away = (
+            self._view and self.size and not 0 <= self._view.cursor - self.scroll_offset.y < self.size.height
+        )
+        self._lay_out(comparison, keep_position=keep_position)
+        if not (keep_position and scrolled_away):
+            self._settle()
 
     def show_message(self, text: str) -> None:
         """Show why there is no data."""
@@ -152,8 +157,7 @@ class DataPane(ScrollView, can_focus=True):
         self.action_move(direction * self.virtual_size.height)
 
     def action_sideways(self, direction: int) -> None:
-        for pane in self._panes:
-            pane.scroll_to(x=pane.scroll_x + direction * _SIDEWAYS, animate=False)
+        self.scroll_to(x=self.scroll_x + direction * _SIDEWAYS, animate=False)
 
     def on_click(self, event: events.Click) -> None:
         if self._view and (offset := event.get_content_offset(self)):
@@ -162,15 +166,22 @@ class DataPane(ScrollView, can_focus=True):
     def on_resize(self) -> None:
         if self._view:
             self._lay_out(self._view.comparison, keep_position=True)
+            self._settle()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
-        for pane in self._showing(self._view) if self._view else ():
-            if pane is not self and pane.scroll_y != min(new_value, pane.max_scroll_y):
-                with_pane = pane._panes
-                pane._panes = [pane]
-                pane.scroll_to(y=new_value, animate=False, force=True)
-                pane._panes = with_pane
+        self._pull_others(None, new_value)
+
+    def watch_scroll_x(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_x(old_value, new_value)
+        self._pull_others(new_value - old_value, None)
+
+    def _pull_others(self, by_x: float | None, to_y: float | None) -> None:
+        """Sideways the panes keep their distance, since one difference may lie at two offsets."""
+        if (view := self._view) and not view.is_steered:
+            with view.steering():
+                for pane in set(self._showing(view)) - {self}:
+                    pane.scroll_to(None if by_x is None else pane.scroll_x + by_x, to_y, animate=False, force=True)
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
@@ -208,8 +219,7 @@ class DataPane(ScrollView, can_focus=True):
 
     def _lay_out(self, comparison: Comparison, *, keep_position: bool) -> None:
         """Build the view for all linked panes, or join the one that the other pane has just built."""
-        widths = {comparison.artifact: 0, comparison.golden: 0}
-        widths = dict.fromkeys(widths, self._text_width(comparison))
+        widths = dict.fromkeys((comparison.artifact, comparison.golden), self._text_width(comparison))
         widths |= {pane._side_of(comparison): pane._text_width(comparison) for pane in self._panes}
         views = [pane._view for pane in self._panes if pane._view]
         view = next((view for view in views if view.comparison is comparison and view.widths == widths), None)
@@ -226,14 +236,16 @@ class DataPane(ScrollView, can_focus=True):
                 pane._view = view
                 sheet = pane._side_of(comparison)
                 reach = 0 if view.wrapping.wraps else sheet.longest + pane.size.width // 2
-                pane.virtual_size = Size(reach, view.wrapping.height)
-        self._follow(view, centre=True)
-        self.call_after_refresh(self._settle)
+                with view.steering():
+                    pane.virtual_size = Size(reach, view.wrapping.height)
+                pane.refresh()
 
-    def _settle(self) -> None:
-        """Scroll once more, now that the scroll bars have taken their room."""
+    def _settle(self, *, again: bool = True) -> None:
+        """Scroll to the cursor, and once more when the scroll bars have taken their room."""
         if self._view:
             self._follow(self._view, centre=True)
+        if again:
+            self.call_after_refresh(self._settle, again=False)
 
     def _follow(self, view: DataView, *, centre: bool = False) -> None:
         """Scroll the linked panes so that the cursor is in view, and the other side's mark too if it can be."""
@@ -241,10 +253,13 @@ class DataPane(ScrollView, can_focus=True):
         lines = [view.cursor] if view.difference is None else view.lines_of(view.difference)
         first, last = (min(lines), max(lines)) if max(lines) - min(lines) < height else (view.cursor, view.cursor)
         top = self.scroll_offset.y
-        if first < top or last >= top + height:
+        if centre and last < height:
+            top = 0
+        elif first < top or last >= top + height:
             top = (first + last + 1 - height) // 2 if centre else min(first, max(top, last + 1 - height))
         for pane in self._showing(view):
-            pane.scroll_to(y=top, animate=False, force=True)
+            with view.steering():
+                pane.scroll_to(y=top, animate=False, force=True)
             if view.difference is not None:
                 mark = view.mark_of(view.difference, pane._side_of(view.comparison))
                 pane._bring_into_view(view, mark[0] if mark else 0)
@@ -255,4 +270,5 @@ class DataPane(ScrollView, can_focus=True):
         """Scroll sideways to a character of the cursor's row."""
         sheet = self._side_of(view.comparison)
         room = view.widths[sheet] - view.wrapping.indent(sheet, view.row)
-        self.scroll_to(x=view.scroll_for(sheet, offset, room), animate=False, force=True)
+        with view.steering():
+            self.scroll_to(x=view.scroll_for(sheet, offset, room), animate=False, force=True)

@@ -26,10 +26,8 @@ DataPane {
     & > .data-pane--spotlight { color: $warning; }
     & > .data-pane--moved { background: $primary 12%; }
     & > .data-pane--moved-sign { color: $text-primary; text-style: bold; }
-    & > .data-pane--pointer { color: $foreground 45%; }
-    & > .data-pane--cursor { background: $foreground 3%; }
-    &:focus > .data-pane--pointer { color: $foreground; text-style: bold; }
-    &:focus > .data-pane--cursor { background: $foreground 10%; }
+    & > .data-pane--cursor { background: $foreground 4%; }
+    &:focus > .data-pane--cursor { background: $foreground 13%; }
     & > .data-pane--match { background: $warning 40%; color: $foreground; text-style: italic underline; }
     & > .data-pane--current-match { background: $surface; color: $text-warning; text-style: bold reverse; }
 
@@ -37,13 +35,16 @@ DataPane {
     &.-artifact > .data-pane--alone { background: $error 20%; }
     &.-artifact > .data-pane--sign { color: $text-error; text-style: bold; }
     &.-artifact > .data-pane--mark { background: $error 35%; color: $foreground; text-style: bold underline; }
-    &.-artifact > .data-pane--current { background: $error 55%; color: $text; }
+    &.-artifact > .data-pane--current { background: $error 40%; }
 
     &.-golden > .data-pane--changed { background: $success 7%; }
     &.-golden > .data-pane--alone { background: $success 16%; }
     &.-golden > .data-pane--sign { color: $text-success; text-style: bold; }
     &.-golden > .data-pane--mark { background: $success 25%; color: $foreground; text-style: bold underline; }
-    &.-golden > .data-pane--current { background: $success 35%; color: $text; }
+    &.-golden > .data-pane--current { background: $success 25%; }
+
+    &:nocolor > .data-pane--pointer { text-style: reverse; }
+    &:nocolor > .data-pane--current { text-style: reverse; }
 }
 """
 ROLES = set(re.findall(rf"{PREFIX}([\w-]+)", CSS))
@@ -55,7 +56,6 @@ def blend(pane: Widget, roles: tuple[str, ...]) -> Style:
     for role in roles:
         styles = pane.get_component_styles(PREFIX + role)
         background += styles.background
-        if styles.has_rule("color"):
-            colour = background.get_contrast_text(styles.color.a) if styles.auto_color else styles.color
+        colour = styles.color if styles.has_rule("color") else colour
         style += styles.text_style
     return style + Style.from_color((background + colour).rich_color, background.rich_color)

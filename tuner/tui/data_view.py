@@ -1,6 +1,8 @@
 """What two linked panes share: the comparison, the cursor and the difference that it is on."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 
 from rich.cells import cell_len
@@ -18,6 +20,16 @@ class DataView:
         self.wrapping = Wrapping(comparison, widths)
         self.cursor = 0
         self.difference: int | None = None  # set while the cursor rests where a jump put it
+        self.is_steered = False
+
+    @contextmanager
+    def steering(self) -> Iterator[None]:
+        """While one pane scrolls the others, they must not scroll it back."""
+        before, self.is_steered = self.is_steered, True
+        try:
+            yield
+        finally:
+            self.is_steered = before
 
     @property
     def row(self) -> int:
@@ -30,9 +42,13 @@ class DataView:
 
     def take_place_of(self, other: "DataView") -> None:
         """Put the cursor where it is in another view, as far as that place exists here."""
-        row, part = other.wrapping.row_at(other.cursor)
-        row = min(row, self.comparison.rows - 1)
-        self.move(min(self.wrapping.top(row) + part, self.wrapping.top(row + 1) - 1))
+        row = min(other.row, self.comparison.rows - 1)
+        lines = []
+        for ours, theirs in zip(self.widths, other.widths, strict=True):
+            start, end = other.wrapping.stretch(theirs, other.cursor, 0)
+            if start < end:
+                lines.append(self.wrapping.line_of(ours, row, start))
+        self.move(min(lines, default=self.wrapping.top(row)))
         if other.difference is not None and other.difference in self.comparison.differences_at(row):
             self.select(other.difference)
 

@@ -9,6 +9,7 @@ from itertools import accumulate, compress, count
 from operator import ne
 
 Pair = tuple[int, int]
+STRIDE = 1024  # items compared in one go
 SHORT = 400  # items; longer sequences are first cut at the items that occur once on each side
 
 
@@ -41,10 +42,15 @@ class _BoundedMatcher(SequenceMatcher[Hashable]):
 
 def shared_ends(left: Sequence[object], right: Sequence[object]) -> tuple[int, int]:
     """Count the equal items at the start, and those at the end of what remains."""
-    shorter = min(len(left), len(right))
-    head = next(compress(count(), map(ne, left, right)), shorter)
-    tail = next(compress(range(shorter - head), map(ne, reversed(left), reversed(right))), shorter - head)
-    return head, tail
+    head = _shared_start(left, right)
+    return head, _shared_start(left[head:][::-1], right[head:][::-1])
+
+
+def _shared_start(left: Sequence[object], right: Sequence[object]) -> int:
+    shorter, at = min(len(left), len(right)), 0
+    while at + STRIDE < shorter and left[at : at + STRIDE] == right[at : at + STRIDE]:
+        at += STRIDE
+    return next(compress(count(at), map(ne, left[at : at + STRIDE], right[at : at + STRIDE])), shorter)
 
 
 def equal_pairs(left: Sequence[Hashable], right: Sequence[Hashable], budget: Budget) -> list[Pair]:

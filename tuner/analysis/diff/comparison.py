@@ -1,9 +1,11 @@
 """The finished comparison, packed into a few flat arrays so that it crosses between processes quickly."""
 
+import gc
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate, compress, count
 from operator import itemgetter
 
@@ -13,6 +15,7 @@ from tuner.analysis.diff.structure import Walk, value_lines
 from tuner.analysis.diff.text import compare_texts, text_lines
 from tuner.engine.values import ABSENT, Location, Value
 
+_SEARCHED = 10_000  # characters at a time, so that searching backwards need not start at the top
 _AT_A_GLANCE = 120  # characters; a changed field that is longer counts once for each of its marks
 
 
@@ -29,7 +32,7 @@ class Sheet:
         self._labels: list[str | int] = list(map(itemgetter(2), lines))
         self._states = bytes(map(itemgetter(3), lines))
         marked = list(compress(count(), map(itemgetter(4), lines)))
-        self._mark_rows = array("I", [row for row in marked for _ in lines[row][4]])
+        self.marked_rows = array("I", [row for row in marked for _ in lines[row][4]])
         self._mark_edges = array("I", [edge for row in marked for span in lines[row][4] for edge in span])
 
     @property
@@ -55,7 +58,7 @@ class Sheet:
 
     def marks(self, row: int) -> list[Span]:
         """The stretches of a row that differ, in order."""
-        edges = self._mark_edges[2 * bisect_left(self._mark_rows, row) : 2 * bisect_right(self._mark_rows, row)]
+        edges = self._mark_edges[2 * bisect_left(self.marked_rows, row) : 2 * bisect_right(self.marked_rows, row)]
         return list(zip(edges[::2], edges[1::2], strict=True))
 
     def location(self, row: int) -> Location | None:
@@ -87,14 +90,15 @@ class Sheet:
         return len(text) > 2 and text[-1] in "]}" and not self.is_text
 
     def search(self, pattern: re.Pattern[str], row: int, offset: int, direction: int) -> tuple[int, int] | None:
-        """The row and offset of the first match from a place on, or of the last before it, wrapping around."""
+        """The row and offset of a literal's first match from a place on, or its last before it, wrapping around."""
         here = self._starts[row] + offset
-        halves = [(here, self.size), (0, here)]
-        for low, high in halves[::direction]:
-            found = (at for match in pattern.finditer(self._text, low) if (at := self._within_row(*match.span())))
-            inside = (at for at in found if self._starts[at[0]] + at[1] < high)
-            if result := next(inside if direction > 0 else iter(deque(inside, maxlen=1)), None):
-                return result
+        for low, high in [(here, self.size), (0, here)][::direction]:
+            for start in range(low, high, _SEARCHED)[::direction]:
+                end = min(start + _SEARCHED, high)
+                matches = pattern.finditer(self._text, start, end + len(pattern.pattern))
+                found = [at for match in matches if match.start() < end and (at := self._within_row(*match.span()))]
+                if found:
+                    return found[0 if direction > 0 else -1]
         return None
 
     def _within_row(self, start: int, end: int) -> tuple[int, int] | None:
@@ -109,7 +113,7 @@ class Comparison:
         self.artifact, self.golden = artifact, golden
         self.rows = len(columns[0])
         self._difference_rows = array("I")
-        for row in sorted({row for lines in columns for row in compress(count(), map(itemgetter(4), lines))}):
+        for row in sorted({*artifact.marked_rows, *golden.marked_rows}):
             self._difference_rows.extend([row] * _differences_in(columns[0][row], columns[1][row], artifact.is_text))
 
     @property
@@ -133,6 +137,19 @@ def _differences_in(ours: Line, theirs: Line, is_text: bool) -> int:
     return int(theirs[3] is State.ALONE)  # what moved is counted on the artifact's side
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Lines hold no cycles, and looking for some among millions of them takes longer than writing them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
 def compare(actual: Value, golden: Value) -> Comparison:
     """Lay an artifact's value beside a golden's. If one is `ABSENT`, the other is shown unmarked."""
     values = (actual, golden)

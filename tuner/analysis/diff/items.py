@@ -1,10 +1,13 @@
 """Decide which item of one list stands for which of the other."""
 
 from collections import defaultdict
+from operator import ne
 
-from tuner.analysis.diff.align import Budget, Pair, equal_pairs, gaps, longest_rising, shared_ends
+from tuner.analysis.diff.align import SHORT, Budget, Pair, equal_pairs, gaps, longest_rising, shared_ends
 from tuner.analysis.pairing import pair_records
 from tuner.engine.values import Value, order_key
+
+_FEW = 20  # edits in a long list that are shown in place, without looking for moves
 
 
 def match_items(left: list[Value], right: list[Value], budget: Budget) -> tuple[list[Pair], list[Pair]]:
@@ -22,6 +25,8 @@ def match_items(left: list[Value], right: list[Value], budget: Budget) -> tuple[
 def _match_middle(left: list[Value], right: list[Value], budget: Budget) -> tuple[list[Pair], list[Pair]]:
     if not left or not right or len(left) == len(right) == 1:
         return [(0, 0)] if left and right else [], []
+    if len(left) == len(right) > SHORT and sum(map(ne, left, right)) <= _FEW:
+        return [(at, at) for at in range(len(left))], []
     numbers: dict[object, int] = {}
     ours, theirs = ([numbers.setdefault(order_key(item), len(numbers)) for item in items] for items in (left, right))
     partners = dict(equal_pairs(ours, theirs, budget))

@@ -1,11 +1,13 @@
 """Lay two structured values side by side, aligned by key and by item."""
 
+from decimal import Decimal
+
 from tuner.analysis.diff.align import Budget, gaps
 from tuner.analysis.diff.items import match_items
 from tuner.analysis.diff.lines import Columns, Line, Spans, State, place, restate
 from tuner.analysis.diff.notation import write_inline, write_key, write_scalar
 from tuner.analysis.diff.words import differing_words
-from tuner.engine.values import Value, same
+from tuner.engine.values import ABSENT, Value, same
 
 Label = str | int
 INLINE_WIDTH = 34  # what a 40-column pane has beside its border and gutter
@@ -75,14 +77,20 @@ class Walk:
         self.right.append((closing, depth, j, SAME, ()))
 
     def _members(self, a: dict[str, Value], b: dict[str, Value], depth: int) -> None:
+        left, right = self.columns
         for key in a if a.keys() >= b.keys() else _merged_keys(a, b):
-            if key not in a or key not in b:
+            item, other = a.get(key, ABSENT), b.get(key, ABSENT)
+            kind = type(item)
+            if item is ABSENT or other is ABSENT:
                 ours, theirs = (value_lines(of[key], write_key(key), depth, key) if key in of else [] for of in (a, b))
                 place(self.columns, restate(ours, State.ALONE), restate(theirs, State.ALONE))
-            elif type(item := a[key]) is type(other := b[key]) is str and item == other:
-                line: Line = (write_key(key) + write_scalar(item), depth, key, SAME, ())
-                self.left.append(line)
-                self.right.append(line)
+            elif kind is type(other) and kind is not dict and kind is not list and item == other:
+                # Nearly all lines of a large value are written here, once for both sides.
+                text = write_scalar(item)
+                line: Line = (write_key(key) + text, depth, key, SAME, ())
+                left.append(line)
+                spelt_alike = kind is not Decimal or text == str(other)
+                right.append(line if spelt_alike else (write_key(key) + str(other), *line[1:]))
             else:
                 self.pair(item, other, write_key(key), depth, key, key)
 

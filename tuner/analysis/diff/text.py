@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from tuner.analysis.diff.align import Budget, Pair, equal_pairs, gaps
+from tuner.analysis.diff.align import Budget, Pair, equal_pairs, gaps, shared_ends
 from tuner.analysis.diff.lines import Columns, Line, State, place, restate
 from tuner.analysis.diff.words import differing_words
 
@@ -20,6 +21,13 @@ def text_lines(text: str) -> list[Line]:
 def compare_texts(actual: str, golden: str, budget: Budget) -> Columns:
     """Pair equal and similar lines, and mark the words that differ."""
     left, right = text_lines(actual), text_lines(golden)
+    head, tail = shared_ends([line[0] for line in left], [line[0] for line in right])
+    ours, theirs = _compare_lines(left[head : len(left) - tail], right[head : len(right) - tail], budget)
+    left[head : len(left) - tail], right[head : len(right) - tail] = ours, theirs
+    return left, right
+
+
+def _compare_lines(left: list[Line], right: list[Line], budget: Budget) -> Columns:
     columns: Columns = ([], [])
     for lefts, rights, pair in gaps(_pairs(left, right, budget), len(left), len(right)):
         if lefts or rights:
@@ -54,7 +62,7 @@ def _alike(left: list[str], right: list[str], budget: Budget) -> list[Pair]:
     cells = len(left) * len(right)
     if cells == 1 or not budget.spend(30 * cells):
         return []
-    ours, theirs = ([set(zip(line[:200], line[1:], strict=False)) for line in lines] for lines in (left, right))
+    ours, theirs = ([set(pairwise(line[:200])) for line in lines] for lines in (left, right))
     best: list[tuple[float, tuple[Pair, ...]]] = [(0, ())] * (len(right) + 1)
     for i, a in enumerate(ours):
         above, best = best, best[:1]
