@@ -1,0 +1,42 @@
+"""What a search returns: plain data, so that it can cross a process boundary."""
+
+from typing import Literal, NamedTuple
+
+from tuner.config.positions import Address
+from tuner.engine.catalogue import Risk
+from tuner.engine.values import Value
+
+Action = Literal["add", "enable", "disable"]
+
+
+class Change(NamedTuple):
+    """One step to add, or to switch on or off."""
+
+    name: str
+    written: Value
+    owner: Address
+    where: str  # "top level", or a check's id
+    risk: Risk
+    admits: str  # a wrong answer that would then pass; empty for a safe step
+    action: Action = "add"
+
+
+class Suggestion(NamedTuple):
+    """Changes that together make the artifact pass, and the verifier's text with them."""
+
+    changes: list[Change]
+    risk: Risk
+    text: str
+
+    @property
+    def steps(self) -> list[str]:
+        return [change.name for change in self.changes]
+
+
+class Advice(NamedTuple):
+    """The present verdict, the suggestions (best first), and the differences that no harmless step explains."""
+
+    verdict: str
+    suggestions: list[Suggestion]
+    real: list[str]
+    complete: bool = True  # false if the search met its limit, and so cannot tell that a difference is real

@@ -1,0 +1,89 @@
+"""The cheapest run of steps after which a pair meets a goal."""
+
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import NamedTuple
+
+from tuner.analysis.risk import risk_on
+from tuner.analysis.suggest.budget import Budget, size_of
+from tuner.analysis.suggest.guards import erases_meaning
+from tuner.analysis.suggest.moves import Move, compiled, cost_of
+from tuner.engine.errors import Unfit
+from tuner.engine.pair import Pair
+from tuner.engine.values import order_key
+
+Goal = Callable[[Pair], bool]
+WIDE_BEAM, LARGE_PAIR = 16, 200
+
+
+class Chain(NamedTuple):
+    cost: int
+    moves: tuple[Move, ...]
+    pair: Pair
+
+
+def key_of(pair: Pair) -> Hashable:
+    return order_key(pair.actual), order_key(pair.expected)
+
+
+def advance(move: Move, pair: Pair) -> Pair | None:
+    """Apply a step, unless it changes nothing or erases what tells the two apart."""
+    step, stage = compiled(move)
+    try:
+        after = stage(pair)
+    except Unfit:
+        return None
+    if after[:2] == pair[:2] and type(after.actual) is type(pair.actual):
+        return None
+    return None if erases_meaning(step, pair, after) else after
+
+
+def run(moves: Iterable[Move], pair: Pair) -> Pair:
+    for move in moves:
+        pair = advance(move, pair) or pair
+    return pair
+
+
+class Chooser(NamedTuple):
+    """What one search may use."""
+
+    budget: Budget
+    lossy: bool = False
+    banned: frozenset[str] = frozenset()
+
+    def allows(self, move: Move) -> bool:
+        return move.name not in self.banned and (self.lossy or compiled(move)[0].risk != "lossy")
+
+    def ordered(self, moves: Iterable[Move]) -> list[Move]:
+        """The allowed ones as they run; a step with options goes before the same step without."""
+        return sorted(filter(self.allows, moves), key=lambda move: (move.rank, not move.options))
+
+    def chain(self, pair: Pair, moves: list[Move], goal: Goal, free: Collection[Move] = ()) -> list[Move] | None:
+        """Take or leave each of the ordered moves in turn, keeping the cheapest way to each distinct pair."""
+        size = size_of(pair.actual) + size_of(pair.expected)
+        width = WIDE_BEAM if size < LARGE_PAIR else 1
+        chains, best = {key_of(pair): Chain(0, (), pair)}, None
+        for move in moves:
+            self.budget.spend(size * len(chains))
+            for chain in list(chains.values()):
+                if (after := advance(move, chain.pair)) is None:
+                    continue
+                price = 1 if move in free else cost_of(move.name, risk_on(compiled(move)[0], *chain.pair[:2]))
+                longer = Chain(chain.cost + price, (*chain.moves, move), after)
+                known = chains.get(key := key_of(after))
+                if (best and best.cost <= longer.cost) or (known and known.cost <= longer.cost):
+                    continue
+                if goal(after):
+                    best = longer
+                else:
+                    chains[key] = longer
+            if len(chains) > 2 * width + 1:  # the cheapest may be the answer, and the longest are nearest to one
+                by_cost = sorted(chains, key=lambda key: chains[key].cost)
+                by_length = sorted(by_cost[width:], key=lambda key: -len(chains[key].moves))
+                chains = {key: chains[key] for key in by_cost[:width] + by_length[: width + 1]}
+        return self.shortened(pair, list(best.moves), goal) if best else None
+
+    def shortened(self, pair: Pair, moves: list[Move], goal: Goal) -> list[Move]:
+        for move in reversed(moves.copy()):
+            if (rest := [other for other in moves if other != move]) and goal(run(rest, pair)):
+                moves = rest
+        return moves

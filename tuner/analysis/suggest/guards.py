@@ -1,0 +1,105 @@
+"""When a step would make two values equal by erasing what tells them apart."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from unicodedata import normalize
+
+from tuner.analysis.suggest.fields import name_of_field, scalars_of
+from tuner.config.spec import StepSpec
+from tuner.engine.numbers import CURRENCY, read_number
+from tuner.engine.pair import Pair
+from tuner.engine.steps.choices import DENIAL
+from tuner.engine.steps.embedded_json import parse_json
+from tuner.engine.steps.markup import CITATION, strip_code_fence
+from tuner.engine.values import Value, is_hollow, same
+
+CURRENCY_CODES = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+MONEY_MARK = re.compile(rf"{CURRENCY}|\b(?:USD|EUR|GBP|JPY|INR|CNY|CHF|CAD|AUD)\b")
+# What a step deletes although it may be the answer. If both sides hold some, it must be the same.
+TELLING = {
+    "strip_citations": CITATION,
+    "strip_markdown": r"\]\([^()\n]*+\)",
+    "strip_parentheses": r"\([^()]*+\)",
+    "trim_punctuation": r"[\[(](?= ?-?[\d.]++, ?-?[\d.]++ ?[\])])|(?<=\d)[\])]",  # the ends of an interval
+}
+# Marks that carry meaning. If one side holds some, the other must hold the same.
+MEANINGFUL = {
+    "strip_punctuation": r"(?<=\d)[.,:/](?=\d)|(?<!\w)[-−.](?=\d)|[%+#=<>^$€£]",
+    "punctuation_to_space": r"(?<=\b[a-z]) ?[-/] ?(?=\(?[a-z]\b)|[-+*/^=] ?\(|\) ?[-+*/^=]|[\[(](?=-?[\d.]++, ?-?\d)",
+}
+
+
+def text_in(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    return "\n".join(scalar for _, scalar in scalars_of(value) if isinstance(scalar, str))
+
+
+def currencies(*values: Value) -> set[str]:
+    marks = {normalize("NFKC", mark).lstrip("\\") for value in values for mark in MONEY_MARK.findall(text_in(value))}
+    return {CURRENCY_CODES.get(mark, mark) for mark in marks}
+
+
+def equates_currencies(before: Pair, after: Pair) -> bool:
+    erases = any(currencies(old) - currencies(new) for old, new in zip(before[:2], after[:2], strict=True))
+    return erases and len(currencies(before.actual, before.expected)) > 1
+
+
+def shortens(golden: Value, after: Value) -> bool:
+    """Tell whether an extractor has taken more than marks off a golden."""
+    if not isinstance(golden, str):
+        return not same(golden, after) and isinstance(golden, list | dict)
+    if isinstance(after, str):
+        return re.sub(r"[\W_]", "", golden).casefold() != re.sub(r"[\W_]", "", after).casefold()
+    return not same(after, read_number(golden) if isinstance(after, Decimal) else parse_json(strip_code_fence(golden)))
+
+
+def is_whole(number: Decimal) -> bool:
+    return number == number.to_integral_value()
+
+
+def beyond_noise(before: Pair) -> bool:
+    """Whole numbers and cents are exact, however large they are."""
+    found, wanted = before[:2]
+    if not (isinstance(found, Decimal) and isinstance(wanted, Decimal)) or (is_whole(found) and is_whole(wanted)):
+        return True
+    return abs(found - wanted) >= Decimal("0.001") and max(len(n.as_tuple().digits) for n in (found, wanted)) < 16
+
+
+def hedges(before: Pair) -> bool:
+    """The artifact denies its last answer, or offers another one next to it."""
+    line = text_in(before.actual).strip().rpartition("\n")[2][-300:]
+    sentence = re.split(r"[.!?] ", line)[-1]
+    return bool(re.search(DENIAL, sentence) or re.search(r"(?i)\bor\b", sentence))
+
+
+def is_version(before: Pair) -> bool:
+    texts = isinstance(before.actual, str) and isinstance(before.expected, str)
+    keys = tuple(part for part in before.location if isinstance(part, str))
+    return texts and "version" in name_of_field(keys).lower()
+
+
+REFUSALS: dict[str, Callable[[Pair], bool]] = {
+    "tolerance": lambda before: all(isinstance(n, Decimal) and is_whole(n) for n in before[:2]),
+    "boxed": hedges,
+    "extract": hedges,
+    "parse_number": is_version,
+}
+
+
+def erases_meaning(step: StepSpec, before: Pair, after: Pair) -> bool:
+    """Tell whether what a step did to a pair must not count towards a pass."""
+    if any(is_hollow(new) and not is_hollow(old) for old, new in zip(before[:2], after[:2], strict=True)):
+        return step.risk != "safe"
+    if step.kind.role != "rewrite" and shortens(before.expected, after.expected):
+        return True
+    if step.name in REFUSALS and REFUSALS[step.name](before):
+        return True
+    if step.name == "tolerance" and step.risk != "lossy":
+        return beyond_noise(before)
+    if pattern := TELLING.get(step.name) or MEANINGFUL.get(step.name):
+        found, wanted = (re.findall(pattern, text_in(value)) for value in before[:2])
+        if found != wanted and (step.name in MEANINGFUL or (found and wanted)):
+            return True
+    return step.risk != "safe" and step.name != "extract_json" and equates_currencies(before, after)

@@ -1,0 +1,128 @@
+"""Mends the failing checks of a verifier one by one, against one golden."""
+
+from typing import NamedTuple
+
+from tuner.analysis.suggest.chains import Chooser
+from tuner.analysis.suggest.conditions import plan_condition
+from tuner.analysis.suggest.equality import Comparison
+from tuner.analysis.suggest.fields import Field, field_of, scalars_of
+from tuner.analysis.suggest.guards import currencies
+from tuner.analysis.suggest.plans import Plan
+from tuner.analysis.suggest.variants import Trials, edits_of, holds, placements, switched
+from tuner.config.positions import Address
+from tuner.config.spec import CheckSpec, VerifierSpec
+from tuner.engine.paths import SimplePath
+from tuner.engine.report import CheckResult, Failure
+from tuner.engine.values import Value
+
+DROP_CURRENCY = ("parse_number", "last_number", "strip_punctuation")
+
+
+class Outcome(NamedTuple):
+    spec: VerifierSpec
+    real: list[tuple[str, Failure]]  # with the check's id; empty if every check holds
+
+
+def is_forbidden(spec: VerifierSpec, results: list[CheckResult]) -> bool:
+    """A negated check has found what it must not: a step could only hide that."""
+    return any(
+        not holds(result)
+        and all(leaf.negate or check.negate for leaf in check.leaves())
+        and not all(failure.fatal for failure in result.failures)
+        for check, result in zip(spec.checks, results, strict=True)
+    )
+
+
+def open_leaves(check: CheckSpec) -> list[CheckSpec]:
+    """The tests that may be helped to hold: those under no negation."""
+    if check.negate:
+        return []
+    return [check] if check.kind else [leaf for inner in check.of for leaf in open_leaves(inner)]
+
+
+def signs_by_field(value: Value, field: Field) -> dict[Field, set[str]]:
+    signs: dict[Field, set[str]] = {}
+    for below, scalar in scalars_of(value, field):
+        signs.setdefault(below, set()).update(currencies(scalar))
+    return signs
+
+
+def picks_by_position(check: CheckSpec) -> bool:
+    paths = [inner.path for inner in check.walk() if inner.path]
+    return any(not isinstance(path, SimplePath) or int in [type(key) for _, key in path.segments] for path in paths)
+
+
+class Repair(NamedTuple):
+    trials: Trials
+    chooser: Chooser
+
+    def all_checks(self, spec: VerifierSpec) -> Outcome:
+        results = self.trials.judge(spec).checks
+        forbidden = is_forbidden(spec, results)
+        real = []
+        for index, result in enumerate(results):
+            if not holds(result):
+                mended, failures = (None, []) if forbidden and spec.checks[index].negate else self.check(spec, index)
+                spec = mended or spec
+                real += [] if mended else [(result.id, failure) for failure in failures or result.failures]
+        return Outcome(spec, real)
+
+    def check(self, spec: VerifierSpec, index: int) -> tuple[VerifierSpec | None, list[Failure]]:
+        """The verifier with one check mended, or else what is really wrong."""
+        check = spec.checks[index]
+        plans = [(leaf, self.plan(spec, index, leaf)) for leaf in open_leaves(check)]
+        plans.sort(key=lambda entry: entry[1].cost)
+        for leaf, plan in plans:
+            if plan.moves and not plan.real:
+                alone = len(spec.checks) == 1 and leaf is check and not leaf.path and spec.steps
+                owners = [leaf.address, ()] if alone and leaf.address else [leaf.address]
+                if mended := self.placed(spec, index, owners, plan):
+                    return mended, []
+        real = [failure for _, plan in plans for failure in plan.real]
+        return self.from_the_top(spec, index), real
+
+    def plan(self, spec: VerifierSpec, index: int, leaf: CheckSpec) -> Plan:
+        column = self.trials.pairs_at(spec, spec.checks[index], leaf)
+        if leaf.type != "equals":
+            return plan_condition(leaf, column, self.chooser)
+        return Comparison(self.chooser, self.clashes(spec, index, leaf)).plan(column)
+
+    def clashes(self, spec: VerifierSpec, index: int, leaf: CheckSpec) -> set[Field]:
+        """The fields whose currencies differ before the verifier's own steps drop them."""
+        if not (steps := [step for step in spec.all_steps() if step.enabled and step.name in DROP_CURRENCY]):
+            return set()
+        check = (plain := switched(spec, *steps)).checks[index]
+        same_leaf = next(inner for inner in check.leaves() if inner.address == leaf.address)
+        clashing = set()
+        for pair in self.trials.pairs_at(plain, check, same_leaf):
+            found, wanted = (signs_by_field(value, field_of(pair.location)) for value in pair[:2])
+            clashing |= {
+                field for field, signs in found.items() if signs and wanted.get(field) and signs != wanted[field]
+            }
+        return clashing
+
+    def placed(self, spec: VerifierSpec, index: int, owners: list[Address], plan: Plan) -> VerifierSpec | None:
+        """Put a plan where it works. A step that the verifier has already is a sign that a better place exists."""
+        present = {step.name for step in spec.all_steps() if step.enabled}
+        known = {step for step in spec.all_steps() if not step.address}
+        found = []
+        for variant in (variant for owner in owners for variant in placements(spec, owner, plan.moves)):
+            if self.trials.passes(variant, index):
+                if present.isdisjoint(move.name for move in plan.moves):
+                    return variant
+                found.append(self.trials.pruned(spec, variant, index, keep=known))
+        return min(found, key=lambda variant: len(edits_of(spec, variant)), default=None)
+
+    def from_the_top(self, spec: VerifierSpec, index: int) -> VerifierSpec | None:
+        """Mend what lies above a check's path, such as the order of the records whose field it compares."""
+        check = spec.checks[index]
+        compares = check.path and check.compares_golden and not check.negate
+        if not compares or not (pair := self.trials.whole_pair(spec)):
+            return None
+        # Any other check sees top-level steps too, and must not be met by them by accident.
+        results = zip(spec.checks, self.trials.judge(spec).checks, strict=True)
+        if any(other.negate or not (holds(result) or other.compares_golden) for other, result in results):
+            return None
+        plan = Comparison(self.chooser, self.clashes(spec, index, check)).plan([pair])
+        moves = [move for move in plan.moves if not (move.name == "sort" and picks_by_position(check))]
+        return self.placed(spec, index, [()], plan._replace(moves=moves)) if moves else None

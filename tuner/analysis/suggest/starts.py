@@ -1,0 +1,68 @@
+"""Where a search may start: the verifier as it is, or after a change that lets its checks see the values at all."""
+
+from collections.abc import Iterator
+
+from tuner.analysis.suggest.chains import Chooser, advance
+from tuner.analysis.suggest.conditions import spelling_moves, texts_by_field
+from tuner.analysis.suggest.equality import is_container, opening
+from tuner.analysis.suggest.guards import shortens
+from tuner.analysis.suggest.moves import Move
+from tuner.analysis.suggest.variants import ORDERS, Trials, inserted, placements, steps_by_owner, switched
+from tuner.config.spec import StepSpec, VerifierSpec
+from tuner.engine.formats.reader import Unparsed
+from tuner.engine.pair import Pair
+from tuner.engine.report import Result
+from tuner.engine.values import ABSENT
+
+MAX_STARTS = 8  # of one kind
+
+
+def raw_pair(spec: VerifierSpec, trials: Trials) -> Pair:
+    actual, goldens = trials.subject.actual, trials.subject.goldens
+    golden = goldens[0] if goldens and spec.needs_golden else ABSENT
+    return Pair(actual.text if isinstance(actual, Unparsed) else actual, golden, {})
+
+
+def parsed(spec: VerifierSpec, trials: Trials, chooser: Chooser) -> Iterator[VerifierSpec]:
+    """With the steps that find the JSON in a text."""
+    raw = raw_pair(spec, trials)
+    if not any(isinstance(value, str) for value in raw[:2]):
+        return
+    pair = (trials.whole_pair(spec) if spec.steps else None) or raw
+    if moves := opening(pair if spec.needs_golden else pair._replace(expected=ABSENT), chooser):
+        yield from placements(spec, (), moves)
+
+
+def reachable(spec: VerifierSpec, trials: Trials, chooser: Chooser, result: Result) -> Iterator[VerifierSpec]:
+    """With a step after which a path, or an extractor, may find what it looks for."""
+    problems = " ".join(failure.problem for check in result.checks for failure in check.failures)
+    raw = raw_pair(spec, trials)
+    if "selects nothing" in problems and is_container(raw.actual):
+        quoted = [field for field, texts in texts_by_field(raw.actual).items() if opening(texts[0], chooser)]
+        for move in [Move("fold_keys"), *(Move("parse_json").at(field) for field in quoted[:MAX_STARTS])]:
+            if chooser.allows(move) and advance(move, raw):
+                yield inserted(spec, (), [move], ORDERS[-1])
+    for owner, steps in steps_by_owner(spec).items():
+        if any(step.enabled and f"{step.name} finds nothing" in problems for step in steps):
+            moves = [move for move in chooser.ordered(spelling_moves()) if advance(move, raw)]
+            yield from (inserted(spec, owner, [move], ORDERS[-1]) for move in moves[:MAX_STARTS])
+
+
+def is_own_idea(step: StepSpec, raw: Pair) -> bool:
+    """Tell a step that the search could not think of. The others are switched on only where it does think of them."""
+    if step.kind.role == "require" and step.side != "artifact" and isinstance(raw.expected, str):
+        found = step.kind.function(raw.expected, **step.arguments)
+        if found is not None and shortens(raw.expected, found):
+            return False
+    noise = step.name == "tolerance" and step.risk != "lossy"
+    return bool(step.arguments or step.name == "drop") and step.name != "parse_number" and not noise
+
+
+def revived(spec: VerifierSpec, trials: Trials, chooser: Chooser) -> Iterator[VerifierSpec]:
+    """With steps switched on that the verifier already has, such as its own `replace`."""
+    raw = raw_pair(spec, trials)
+    steps = [step for step in spec.all_steps() if not step.enabled and is_own_idea(step, raw)]
+    steps = [step for step in steps if step.name not in chooser.banned and (chooser.lossy or step.risk != "lossy")]
+    yield from (switched(spec, step) for step in steps[:MAX_STARTS])
+    if len(steps) > 1:
+        yield switched(spec, *steps)

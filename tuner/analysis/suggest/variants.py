@@ -1,0 +1,146 @@
+"""The verifier with steps added or switched, and what can be learnt by judging with it."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tuner.analysis.subject import Subject
+from tuner.analysis.suggest.advice import Action
+from tuner.analysis.suggest.budget import Budget, size_of
+from tuner.analysis.suggest.moves import RANKS, Move, compiled, rank_of
+from tuner.config.build import build
+from tuner.config.kinds import CHECKS
+from tuner.config.positions import Address
+from tuner.config.problems import Mistake
+from tuner.config.spec import CheckSpec, Steps, StepSpec, VerifierSpec
+from tuner.engine.errors import TunerError
+from tuner.engine.pair import Pair
+from tuner.engine.report import CheckResult, Failure, Result
+from tuner.engine.values import ABSENT
+
+WHOLE = CheckSpec("equals", CHECKS["equals"])
+
+
+class Edit(NamedTuple):
+    """How a variant differs from the verifier. A new step has no address."""
+
+    action: Action
+    step: StepSpec
+    owner: Address
+    position: int
+
+
+def steps_by_owner(spec: VerifierSpec) -> dict[Address, Steps]:
+    return {(): spec.steps} | {check.address: check.steps for check in spec.all_checks() if check.address}
+
+
+def edits_of(spec: VerifierSpec, variant: VerifierSpec) -> list[Edit]:
+    was_enabled = {step.address: step.enabled for step in spec.all_steps()}
+    return [
+        Edit("add" if not step.address else "enable" if step.enabled else "disable", step, owner, position)
+        for owner, steps in steps_by_owner(variant).items()
+        for position, step in enumerate(steps)
+        if was_enabled.get(step.address) != step.enabled
+    ]
+
+
+def switched(spec: VerifierSpec, *steps: StepSpec) -> VerifierSpec:
+    return spec.with_steps(lambda _, own: [replace(s, enabled=not s.enabled) if s in steps else s for s in own])
+
+
+def undone(variant: VerifierSpec, step: StepSpec) -> VerifierSpec:
+    if step.address:
+        return switched(variant, step)
+    return variant.with_steps(lambda _, own: [other for other in own if other is not step])
+
+
+def inserted(spec: VerifierSpec, owner: Address, moves: Sequence[Move], goes_before: "Order") -> VerifierSpec:
+    """Add moves in their order, each ahead of the first step that it must go before."""
+
+    def with_moves(address: Address, steps: Steps) -> Sequence[StepSpec]:
+        if address != owner:
+            return steps
+        merged: list[StepSpec] = []
+        waiting = list(steps)
+        for move in moves:
+            while waiting and not (waiting[0].enabled and goes_before(move, waiting[0])):
+                merged.append(waiting.pop(0))
+            merged.append(replace(compiled(move)[0]))
+        return merged + waiting
+
+    return spec.with_steps(with_moves)
+
+
+Order = Callable[[Move, StepSpec], bool]
+# Last but for the steps that read a whole value, such as `sort`; in the usual order; last; first.
+ORDERS: tuple[Order, ...] = (
+    lambda move, step: rank_of(step.name) > max(move.rank, RANKS["sort_lines"] - 1),
+    lambda move, step: step.name in RANKS and rank_of(step.name) > rank_of(move.name),
+    lambda move, step: False,
+    lambda move, step: True,
+)
+
+
+def placements(spec: VerifierSpec, owner: Address, moves: Sequence[Move]) -> Iterator[VerifierSpec]:
+    """The distinct ways to add moves to a list of steps, the least surprising first."""
+    seen = set()
+    for order in ORDERS:
+        variant = inserted(spec, owner, moves, order)
+        if (layout := tuple(step.address for step in steps_by_owner(variant)[owner])) not in seen:
+            seen.add(layout)
+            yield variant
+
+
+def holds(result: CheckResult) -> bool:
+    return result.verdict in ("pass", "warn")
+
+
+class Trials:
+    """Judges variants of a verifier on one subject, at the budget's expense."""
+
+    def __init__(self, subject: Subject, budget: Budget) -> None:
+        self.subject, self.budget = subject, budget
+        self.size = size_of(subject.actual) * max(1, len(subject.goldens)) + size_of(list(subject.goldens))
+
+    def judge(self, spec: VerifierSpec) -> Result:
+        """Judge without a timer of its own. A variant that is an error fails."""
+        self.budget.spend(self.size)
+        goldens = self.subject.goldens or [ABSENT]
+        try:
+            return build(spec, goldens).judge(self.subject.actual, goldens, self.subject.case)
+        except (TunerError, Mistake) as error:
+            return Result("fail", [CheckResult(c.id, "fail", [Failure((), str(error))]) for c in spec.checks])
+
+    def passes(self, spec: VerifierSpec, only: int | None = None) -> bool:
+        """Tell whether the verifier passes, or just its check of this index."""
+        return bool(self.judge(spec if only is None else replace(spec, checks=(spec.checks[only],))))
+
+    def pairs_at(self, spec: VerifierSpec, check: CheckSpec, leaf: CheckSpec) -> list[Pair]:
+        """What one of a check's tests is handed, after all the steps; under `any`, where no other holds."""
+        pairs: list[Pair] = []
+
+        def record(pair: Pair, **_: object) -> list[Failure]:
+            pairs.append(pair._replace(history=()))
+            return []
+
+        def watching(inner: CheckSpec) -> CheckSpec:
+            if inner is leaf and inner.kind:
+                return replace(inner, kind=inner.kind._replace(function=record), negate=False)
+            return replace(inner, of=tuple(map(watching, sorted(inner.of, key=lambda one: leaf in one.leaves()))))
+
+        self.judge(replace(spec, checks=(watching(check),)))
+        return pairs
+
+    def whole_pair(self, spec: VerifierSpec) -> Pair | None:
+        """The artifact and the golden after the top-level steps."""
+        return next(iter(self.pairs_at(spec, WHOLE, WHOLE)), None)
+
+    def pruned(
+        self, spec: VerifierSpec, variant: VerifierSpec, only: int | None = None, keep: Collection[StepSpec] = ()
+    ) -> VerifierSpec:
+        """Take back each edit that the pass does not need, as far as the budget goes."""
+        edits = [edit for edit in edits_of(spec, variant) if edit.step not in keep]
+        for edit in reversed(edits if len(edits) > 1 else []):
+            if self.budget.affords(4 * self.size) and self.passes(fewer := undone(variant, edit.step), only):
+                variant = fewer
+        return variant
