@@ -19,6 +19,7 @@ from tuner.tui.glyphs import clip, glyphs
 Roles = tuple[str, ...]  # the pane's component classes without their prefix, the last on top
 _SIGNS = {State.SAME: " ", State.FILLER: " ", State.CHANGED: "≠", State.ALONE: "+", State.MOVED: "↕"}
 _TINTS = {State.CHANGED: ("changed",), State.ALONE: ("alone",), State.MOVED: ("moved",)}
+_PASSAGE = 40  # characters; a longer mark is drawn more quietly, so that it can still be read
 _COLOURED = 10_000  # characters of a row that get syntax colours
 
 
@@ -119,11 +120,13 @@ class Painter:
             yield from ((kind, [(first, last)]) for kind, first, last in tokens(text, end + 80))
         yield "symbol", [(at, at + 1) for at, glyph in enumerate(shown, start) if glyph != text[at]]
         marks = self.sheet.marks(row)
-        yield "mark", marks
+        words = [mark for mark in marks if mark[1] - mark[0] <= _PASSAGE]
+        yield "passage", [mark for mark in marks if mark[1] - mark[0] > _PASSAGE]
+        yield "mark", words
         if self.view.difference is not None and row == self.view.row:
             alone = len(self.view.comparison.differences_at(row)) == 1
             nth = self.view.comparison.difference(self.view.difference)[1]
-            yield "current", marks if alone else marks[nth : nth + 1]
+            yield "current", words if alone else [mark for mark in marks[nth : nth + 1] if mark in words]
         if pattern := self.highlights.pattern:
             reach = len(pattern.pattern)
             found = [match.span() for match in pattern.finditer(text, max(0, start - reach), end + reach)]

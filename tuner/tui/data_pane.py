@@ -235,7 +235,7 @@ class DataPane(ScrollView, can_focus=True):
             if pane is self or (pane._view and pane._view.comparison is comparison):
                 pane._view = view
                 sheet = pane._side_of(comparison)
-                reach = 0 if view.wrapping.wraps else sheet.longest + pane.size.width // 2
+                reach = 0 if view.wrapping.wraps else sheet.longest + max(0, pane.size.width - _SIDEWAYS)
                 with view.steering():
                     pane.virtual_size = Size(reach, view.wrapping.height)
                 pane.refresh()

@@ -34,17 +34,23 @@ DataPane {
     &.-artifact > .data-pane--changed { background: $error 9%; }
     &.-artifact > .data-pane--alone { background: $error 20%; }
     &.-artifact > .data-pane--sign { color: $text-error; text-style: bold; }
+    &.-artifact > .data-pane--passage { background: $error 22%; }
     &.-artifact > .data-pane--mark { background: $error 35%; color: $foreground; text-style: bold underline; }
     &.-artifact > .data-pane--current { background: $error 40%; }
 
     &.-golden > .data-pane--changed { background: $success 7%; }
     &.-golden > .data-pane--alone { background: $success 16%; }
     &.-golden > .data-pane--sign { color: $text-success; text-style: bold; }
+    &.-golden > .data-pane--passage { background: $success 16%; }
     &.-golden > .data-pane--mark { background: $success 25%; color: $foreground; text-style: bold underline; }
     &.-golden > .data-pane--current { background: $success 25%; }
 
-    &:nocolor > .data-pane--pointer { text-style: reverse; }
-    &:nocolor > .data-pane--current { text-style: reverse; }
+    /* Without colours, or with the terminal's own sixteen, there are no tints. */
+    &:nocolor, &:ansi {
+        & > .data-pane--changed, & > .data-pane--alone, & > .data-pane--moved { background: transparent; }
+        & > .data-pane--passage { background: transparent; text-style: underline; }
+        & > .data-pane--pointer, & > .data-pane--current { text-style: reverse; }
+    }
 }
 """
 ROLES = set(re.findall(rf"{PREFIX}([\w-]+)", CSS))
