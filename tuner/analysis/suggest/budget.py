@@ -4,7 +4,7 @@ from tuner.engine.errors import Unfit
 from tuner.engine.values import Value
 
 MAX_WORK = 4_000_000
-CHARACTERS_PER_UNIT = 50
+CHARACTERS_PER_UNIT = 20
 
 
 class Exhausted(Exception):

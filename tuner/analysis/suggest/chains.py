@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tuner.analysis.risk import risk_on
 from tuner.analysis.suggest.budget import Budget, size_of
 from tuner.analysis.suggest.guards import erases_meaning
-from tuner.analysis.suggest.moves import Move, compiled, cost_of
+from tuner.analysis.suggest.moves import RISK_COSTS, Move, compiled, cost_of
 from tuner.engine.errors import Unfit
 from tuner.engine.pair import Pair
 from tuner.engine.values import order_key
@@ -76,6 +76,8 @@ class Chooser(NamedTuple):
                     best = longer
                 else:
                     chains[key] = longer
+            if best:
+                chains = {key: chain for key, chain in chains.items() if chain.cost + RISK_COSTS["safe"] < best.cost}
             if len(chains) > 2 * width + 1:  # the cheapest may be the answer, and the longest are nearest to one
                 by_cost = sorted(chains, key=lambda key: chains[key].cost)
                 by_length = sorted(by_cost[width:], key=lambda key: -len(chains[key].moves))

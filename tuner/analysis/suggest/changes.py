@@ -14,7 +14,7 @@ from tuner.config.parse import parse_spec
 from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
 from tuner.engine.catalogue import RISKS, Risk
 from tuner.engine.errors import TunerError, Unfit
-from tuner.engine.values import ABSENT, Location, Value
+from tuner.engine.values import ABSENT, Location, Value, same
 
 MAX_FORGED = 5_000  # the size of a subject for which wrong answers are still made and judged
 
@@ -91,7 +91,8 @@ class Found(NamedTuple):
 
         def slips_through(wrong: Value) -> bool:
             trials = Trials(replace(subject, actual=wrong), self.trials.budget)
-            return trials.passes(self.variant) and not trials.passes(undone(self.variant, edit.step))
+            other = not same(wrong, subject.actual)  # the artifact is the answer that is meant to pass
+            return other and trials.passes(self.variant) and not trials.passes(undone(self.variant, edit.step))
 
         return forged(edit.step, right, nodes, slips_through) or catalogue_example(edit.step)
 

@@ -123,6 +123,13 @@ def mend_condition(check: CheckSpec, pair: Pair, chooser: Chooser) -> Iterable[M
     return chooser.chain(pair, chooser.ordered(dict.fromkeys(moves)), lambda p: not failures_of(check, p)) or ()
 
 
+def beneath_types(check: CheckSpec, pair: Pair, failures: list[Failure]) -> list[Failure]:
+    """Where a rule cannot compute with a text, what it says once the texts are numbers."""
+    numbers = [move for move in rule_moves(check, pair, failures) if move.name == "parse_number" and not move.options]
+    judged = [failure for failure in failures_of(check, run(numbers, pair)) if not failure.fatal]
+    return judged if judged and any(failure.fatal for failure in failures) else failures
+
+
 def plan_condition(check: CheckSpec, column: Sequence[Pair], chooser: Chooser) -> Plan:
     """The steps after which a check holds on each of its nodes."""
     # With nothing to compare with, a lossy step would only bend the artifact until it fits.
@@ -133,7 +140,7 @@ def plan_condition(check: CheckSpec, column: Sequence[Pair], chooser: Chooser) -
         if failures_of(check, run(moves, pair)):
             moves = sorted(dict.fromkeys([*moves, *mend_condition(check, pair, chooser)]), key=lambda move: move.rank)
             if real := failures_of(check, run(moves, pair)):
-                return Plan(moves, real)
+                return Plan(moves, beneath_types(check, pair, real) if check.type == "rule" else real)
     fields = [move for move in moves if move.field is not None]
     whole = [move for move in moves if move.field is None]
     return Plan(sorted(aimed(fields, [pair.actual for pair in column]) + whole, key=lambda move: move.rank), [])

@@ -3,19 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 from tuner.analysis.pairing import pair_records
 from tuner.analysis.suggest.budget import size_of
 from tuner.analysis.suggest.chains import Chooser, key_of, run
 from tuner.analysis.suggest.fields import Field, field_of, name_of_field, scalars_of
+from tuner.analysis.suggest.guards import text_in
 from tuner.analysis.suggest.moves import OPENERS, Move, compiled, plain_moves
 from tuner.analysis.suggest.plans import Plan, aimed
 from tuner.analysis.suggest.proposers import for_equality, readings
-from tuner.engine.pair import Pair
+from tuner.engine.pair import Pair, Stage
 from tuner.engine.report import Failure
 from tuner.engine.values import Value, is_hollow, same
 
 MAX_MISSES = 3  # in one field, after which the rest of it is not looked at
+MAX_OPENED = 50  # values of one field in which JSON is looked for
+LONG_TEXT, EXCERPT_LINES = 5_000, 20
 VOLATILE_KEY = re.compile(
     r"(?:^|[-_ ])(?i:(?:uu|gu|p)?id|at|ts|time|timestamp|created|updated|modified|nonce|etag|elapsed|duration|latency"
     r"|took|ms)$|[a-z](?:Id|ID|At|Time|Ms)$|^(?i:elapsed|duration|latency)"
@@ -44,6 +48,16 @@ def opening(pair: Pair, chooser: Chooser) -> list[Move]:
     return [move._replace(opens=True) for move in chain or ()]
 
 
+def excerpt(pair: Pair) -> Pair | None:
+    """The first lines in which two long texts differ, on which a search is quick."""
+    if not (isinstance(pair.actual, str) and isinstance(pair.expected, str) and len(pair.actual) > LONG_TEXT):
+        return None
+    lines = zip(pair.actual.split("\n"), pair.expected.split("\n"), strict=False)
+    differing = list(islice((line for line in lines if line[0] != line[1]), EXCERPT_LINES))
+    found, wanted = ("".join(f"{line[side]}\n" for line in differing) for side in (0, 1))
+    return pair._replace(actual=found, expected=wanted) if len(found) < len(pair.actual) // 2 else None
+
+
 def stray_keys(column: Column) -> int:
     return sum(len(pair.actual.keys() ^ pair.expected.keys()) for pair in column)
 
@@ -56,9 +70,10 @@ def applied(move: Move, column: Column) -> list[Pair]:
 class Comparison:
     """Gathers the moves for one `equals`, and the differences that none of them mends."""
 
-    def __init__(self, chooser: Chooser, clashes: Collection[Field] = ()) -> None:
+    def __init__(self, chooser: Chooser, clashes: Collection[Field], own: Sequence[Stage]) -> None:
         self.chooser = chooser
         self.clashes = clashes  # fields in which earlier steps have hidden that the currencies differ
+        self.own = own  # the verifier's steps that may work on a value once it is cleaned, such as its `map`
         self.moves: list[Move] = []
         self.real: list[Failure] = []
         self.fields: set[Field] = set()  # that hold scalars
@@ -83,7 +98,7 @@ class Comparison:
     def opened(self, field: Field, column: Column) -> Column:
         chain: list[Move] = []
         differing = (pair for pair in column if str in map(type, pair[:2]) and not is_equal(pair))
-        for pair, _ in zip(differing, range(50), strict=False):
+        for pair in islice(differing, MAX_OPENED):
             chain += [move for move in opening(pair, self.chooser) if move not in chain]
         chain.sort(key=lambda move: OPENERS.index(move.name))
         self.moves += [move.at(field) for move in chain]
@@ -156,10 +171,9 @@ class Comparison:
         misses: list[Failure] = []
         for pair in differing:
             self.chooser.budget.spend(len(chosen))
-            if chosen and is_equal(run(chosen, pair)):
+            if chosen and (is_equal(after := run(chosen, pair)) or self.suits_own_steps(after)):
                 continue
-            hopeless = is_container(pair.actual) or is_container(pair.expected)
-            if chain := None if hopeless else self.chooser.chain(pair, candidates, self.is_mended, chosen):
+            if chain := self.chain(pair, candidates, chosen):
                 chosen = self.chooser.ordered(dict.fromkeys([*chosen, *chain]))
                 continue
             misses.append(Failure(pair.location, "", pair.expected, pair.actual))
@@ -170,16 +184,33 @@ class Comparison:
         self.moves += [move.at(field) for move in chosen]
         self.real += misses
 
+    def chain(self, pair: Pair, candidates: list[Move], chosen: list[Move]) -> list[Move] | None:
+        if is_container(pair.actual) or is_container(pair.expected):
+            return None
+        guess = (sample := excerpt(pair)) and self.chooser.chain(sample, candidates, is_equal, chosen)
+        if guess and is_equal(run(guess, pair)):
+            return guess
+        chain = self.chooser.chain(pair, candidates, is_equal, chosen)
+        if chain or not self.own or self.suits_own_steps(pair):
+            return chain
+        return self.chooser.chain(pair, candidates, self.suits_own_steps, chosen)
+
+    def suits_own_steps(self, pair: Pair) -> bool:
+        for stage in self.own:
+            pair = stage(pair)
+        return bool(self.own) and is_equal(pair)
+
     def candidates(self, column: Column, differing: Column) -> list[Move]:
         if field_of(column[0].location) in self.clashes:
             return []
-        return self.chooser.ordered([*plain_moves(), *readings(column), *for_equality(differing, self.chooser.lossy)])
+        proposed = [m for m in for_equality(differing, self.chooser.lossy) if not self.masks_all(m, differing[0])]
+        return self.chooser.ordered([*plain_moves(), *readings(column), *proposed])
 
-    def is_mended(self, pair: Pair) -> bool:
-        """Equal, and not just because all that there is to compare has been masked."""
-        if self.has_one_value and self.chooser.lossy and isinstance(pair.expected, str):
-            return is_equal(pair) and not is_hollow(re.sub(r"<\w+>", "", pair.expected))
-        return is_equal(pair)
+    def masks_all(self, move: Move, pair: Pair) -> bool:
+        """It would leave nothing but a placeholder to compare."""
+        if move.name != "mask" or not self.has_one_value:
+            return False
+        return is_hollow(re.sub(r"<\w+>", "", text_in(run([move], pair).expected)))
 
     def may_drop(self, field: Field) -> bool:
         volatile = field and field[-1] is not None and VOLATILE_KEY.search(name_of_field(field))

@@ -1,8 +1,9 @@
 """Fields: places in a value that stand for the same thing in every record."""
 
+import re
 from collections.abc import Iterator
 
-from tuner.engine.display import show_path
+from tuner.engine.display import to_json
 from tuner.engine.values import Location, Value, children_of
 
 Field = tuple[str | None, ...]  # None is every item of a list, or every member of an object
@@ -12,8 +13,14 @@ def field_of(location: Location) -> Field:
     return tuple(part if isinstance(part, str) else None for part in location)
 
 
+def segment_of(key: str | None) -> str:
+    if key is None or re.search("[\ud800-\udfff]", key):  # no path can name half a character
+        return "[*]"
+    return f".{key}" if key.isidentifier() and key.isprintable() else f"[{to_json(key)}]"
+
+
 def path_of(field: Field) -> str:
-    return "$" + "".join("[*]" if key is None else show_path((key,))[1:] for key in field)
+    return "$" + "".join(map(segment_of, field))
 
 
 def name_of_field(field: Field) -> str:

@@ -16,17 +16,20 @@ from tuner.engine.values import Value, is_hollow, same
 
 CURRENCY_CODES = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 MONEY_MARK = re.compile(rf"{CURRENCY}|\b(?:USD|EUR|GBP|JPY|INR|CNY|CHF|CAD|AUD)\b")
+INTERVAL = r"[\[(]-?[\d.]++, ?-?[\d.]++[\])]"
+# x-y and x/y, the brackets of a formula, feet and inches
+NOTATION = rf"""{INTERVAL}|(?<=\b[a-z]) ?[-/] ?(?=\(?[a-z]\b)|[-+*/^=] ?\(|\) ?[-+*/^=]|(?<=\d)['"]"""
 # What a step deletes although it may be the answer. If both sides hold some, it must be the same.
 TELLING = {
     "strip_citations": CITATION,
     "strip_markdown": r"\]\([^()\n]*+\)",
     "strip_parentheses": r"\([^()]*+\)",
-    "trim_punctuation": r"[\[(](?= ?-?[\d.]++, ?-?[\d.]++ ?[\])])|(?<=\d)[\])]",  # the ends of an interval
+    "trim_punctuation": INTERVAL,
 }
 # Marks that carry meaning. If one side holds some, the other must hold the same.
 MEANINGFUL = {
-    "strip_punctuation": r"(?<=\d)[.,:/](?=\d)|(?<!\w)[-−.](?=\d)|[%+#=<>^$€£]",
-    "punctuation_to_space": r"(?<=\b[a-z]) ?[-/] ?(?=\(?[a-z]\b)|[-+*/^=] ?\(|\) ?[-+*/^=]|[\[(](?=-?[\d.]++, ?-?\d)",
+    "strip_punctuation": rf"{NOTATION}|(?<=\d)[.,:/](?=\d)|(?<!\w)[-−.](?=\d)|[%+#=<>^~$€£]",
+    "punctuation_to_space": NOTATION,
 }
 
 
@@ -42,8 +45,9 @@ def currencies(*values: Value) -> set[str]:
 
 
 def equates_currencies(before: Pair, after: Pair) -> bool:
-    erases = any(currencies(old) - currencies(new) for old, new in zip(before[:2], after[:2], strict=True))
-    return erases and len(currencies(before.actual, before.expected)) > 1
+    if len(currencies(before.actual, before.expected)) < 2:
+        return False
+    return any(currencies(old) - currencies(new) for old, new in zip(before[:2], after[:2], strict=True))
 
 
 def shortens(golden: Value, after: Value) -> bool:
@@ -84,14 +88,17 @@ REFUSALS: dict[str, Callable[[Pair], bool]] = {
     "tolerance": lambda before: all(isinstance(n, Decimal) and is_whole(n) for n in before[:2]),
     "boxed": hedges,
     "extract": hedges,
+    "last_number": lambda before: hedges(before) or is_version(before),
     "parse_number": is_version,
 }
 
 
 def erases_meaning(step: StepSpec, before: Pair, after: Pair) -> bool:
     """Tell whether what a step did to a pair must not count towards a pass."""
+    if step.kind.risk == "safe":
+        return False
     if any(is_hollow(new) and not is_hollow(old) for old, new in zip(before[:2], after[:2], strict=True)):
-        return step.risk != "safe"
+        return True
     if step.kind.role != "rewrite" and shortens(before.expected, after.expected):
         return True
     if step.name in REFUSALS and REFUSALS[step.name](before):
@@ -102,4 +109,4 @@ def erases_meaning(step: StepSpec, before: Pair, after: Pair) -> bool:
         found, wanted = (re.findall(pattern, text_in(value)) for value in before[:2])
         if found != wanted and (step.name in MEANINGFUL or (found and wanted)):
             return True
-    return step.risk != "safe" and step.name != "extract_json" and equates_currencies(before, after)
+    return step.name != "extract_json" and equates_currencies(before, after)

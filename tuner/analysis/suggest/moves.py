@@ -31,10 +31,24 @@ TYPE_STEPS = ("parse_number", "parse_bool", "parse_date")
 RISK_COSTS: dict[Risk, int] = {"safe": 10, "careful": 100, "lossy": 1000}
 # Of two steps that both mend a difference, the one that forgives less besides costs less.
 BREADTH = {
-    "trim_lines": 1, "collapse_whitespace": 2, "cjk_spacing": 3, "casefold": 1, "strip_accents": 1,
-    "trim_punctuation": 1, "parse_number": 2, "parse_date": 2, "number_words": 3, "punctuation_to_space": 14,
-    "parse_bool": 15, "choice_letter": 15, "extract": 30, "tolerance": 1, "last_number": 200, "drop": 300,
-    "remove_whitespace": 5, "strip_punctuation": 10,
+    "trim_lines": 1,
+    "collapse_whitespace": 2,
+    "cjk_spacing": 3,
+    "casefold": 1,
+    "strip_accents": 1,
+    "trim_punctuation": 1,
+    "parse_number": 2,
+    "parse_date": 2,
+    "number_words": 3,
+    "punctuation_to_space": 14,
+    "parse_bool": 15,
+    "choice_letter": 15,
+    "extract": 30,
+    "tolerance": 1,
+    "last_number": 200,
+    "drop": 300,
+    "remove_whitespace": 5,
+    "strip_punctuation": 10,
 }
 
 

@@ -1,5 +1,6 @@
 """Mends the failing checks of a verifier one by one, against one golden."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from tuner.analysis.suggest.chains import Chooser
@@ -9,6 +10,7 @@ from tuner.analysis.suggest.fields import Field, field_of, scalars_of
 from tuner.analysis.suggest.guards import currencies
 from tuner.analysis.suggest.plans import Plan
 from tuner.analysis.suggest.variants import Trials, edits_of, holds, placements, switched
+from tuner.config.build_steps import stage_of
 from tuner.config.positions import Address
 from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.paths import SimplePath
@@ -58,11 +60,10 @@ class Repair(NamedTuple):
 
     def all_checks(self, spec: VerifierSpec) -> Outcome:
         results = self.trials.judge(spec).checks
-        forbidden = is_forbidden(spec, results)
         real = []
         for index, result in enumerate(results):
             if not holds(result):
-                mended, failures = (None, []) if forbidden and spec.checks[index].negate else self.check(spec, index)
+                mended, failures = self.check(spec, index)
                 spec = mended or spec
                 real += [] if mended else [(result.id, failure) for failure in failures or result.failures]
         return Outcome(spec, real)
@@ -85,7 +86,12 @@ class Repair(NamedTuple):
         column = self.trials.pairs_at(spec, spec.checks[index], leaf)
         if leaf.type != "equals":
             return plan_condition(leaf, column, self.chooser)
-        return Comparison(self.chooser, self.clashes(spec, index, leaf)).plan(column)
+        return self.comparison(spec, index, leaf).plan(column)
+
+    def comparison(self, spec: VerifierSpec, index: int, leaf: CheckSpec) -> Comparison:
+        steps = [s for s in (*spec.steps, *leaf.steps) if s.enabled and s.arguments and s.kind.role == "rewrite"]
+        own = [stage_of(replace(step, path=None)) for step in steps]
+        return Comparison(self.chooser, self.clashes(spec, index, leaf), own)
 
     def clashes(self, spec: VerifierSpec, index: int, leaf: CheckSpec) -> set[Field]:
         """The fields whose currencies differ before the verifier's own steps drop them."""
@@ -116,13 +122,13 @@ class Repair(NamedTuple):
     def from_the_top(self, spec: VerifierSpec, index: int) -> VerifierSpec | None:
         """Mend what lies above a check's path, such as the order of the records whose field it compares."""
         check = spec.checks[index]
-        compares = check.path and check.compares_golden and not check.negate
+        compares = (check.path or (check.address and spec.steps)) and check.compares_golden and not check.negate
         if not compares or not (pair := self.trials.whole_pair(spec)):
             return None
         # Any other check sees top-level steps too, and must not be met by them by accident.
         results = zip(spec.checks, self.trials.judge(spec).checks, strict=True)
         if any(other.negate or not (holds(result) or other.compares_golden) for other, result in results):
             return None
-        plan = Comparison(self.chooser, self.clashes(spec, index, check)).plan([pair])
+        plan = self.comparison(spec, index, check).plan([pair])
         moves = [move for move in plan.moves if not (move.name == "sort" and picks_by_position(check))]
         return self.placed(spec, index, [()], plan._replace(moves=moves)) if moves else None

@@ -69,7 +69,7 @@ class Search:
         return self.result
 
     def attempt(self, chooser: Chooser) -> None:
-        forbidden = is_forbidden(self.spec, self.result.checks)
+        forbidden = is_forbidden(self.spec, self.result.checks)  # then the search only sorts out what is real
         for trials in self.by_golden:
             for variant in self.variants(trials, chooser):
                 if not forbidden:

@@ -105,7 +105,7 @@ class Trials:
     def judge(self, spec: VerifierSpec) -> Result:
         """Judge without a timer of its own. A variant that is an error fails."""
         self.budget.spend(self.size)
-        goldens = self.subject.goldens or [ABSENT]
+        goldens = (spec.needs_golden and self.subject.goldens) or [ABSENT]
         try:
             return build(spec, goldens).judge(self.subject.actual, goldens, self.subject.case)
         except (TunerError, Mistake) as error:
