@@ -83,15 +83,15 @@ def step_report(step: StepSpec, role: Role | None, spec: VerifierSpec, subject: 
     return StepReport(step.name, options_text(step), step.place, step.address, risk_on(step, *values), status, note)
 
 
-def outline(spec: VerifierSpec, subject: Subject, result: Result) -> list[CheckReport]:
+def outline(spec: VerifierSpec, subject: Subject, result: Result | None) -> list[CheckReport]:
     """The checks with their verdicts and steps, without any further judging."""
-    verdicts = {check.id: check.verdict for check in result.checks}
+    verdicts = {} if result is None else {check.id: check.verdict for check in result.checks}
     reports = []
     for check in spec.all_checks():
         outer = [other for other in spec.all_checks() if check in other.walk()]
         chain = [*spec.steps, *(step for other in outer for step in other.steps)]
         steps = [step_report(step, None, spec, subject) for step in chain]
-        verdict = "" if len(outer) > 1 else "unknown" if timed_out(result) else verdicts[check.id]
+        verdict = "" if len(outer) > 1 or result is None else "unknown" if timed_out(result) else verdicts[check.id]
         kind = f"not {check.type}" if check.negate else check.type
         at = check.path.text if check.path else ""
         address = check.address or ("checks", 0)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from tuner.analysis.in_words import in_words
 from tuner.analysis.roles import alone
 from tuner.analysis.subject import Subject
 from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
@@ -35,6 +36,7 @@ class Rung(NamedTuple):
     expected: Excerpt | None
     failures: int
     message: str  # of the first failure
+    remark: str  # how the two differ, in words
 
 
 class Ladder(NamedTuple):
@@ -50,7 +52,7 @@ class Ladder(NamedTuple):
 class Sighting(NamedTuple):
     pairs: dict[Location, Pair]
     failures: list[Failure]
-    count: int
+    total: int
 
 
 def chain_of(spec: VerifierSpec, check: CheckSpec) -> list[StepSpec]:
@@ -109,7 +111,10 @@ def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subjec
     differs = (i for i, (a, b) in enumerate(zip(actual, expected, strict=False)) if a != b) if texts else iter(())
     start = next(differs, min(len(actual), len(expected)) if texts and actual != expected else 0)
     shown = (excerpt(value, start) for value in (actual, expected))
-    return Rung(place, not failing, show_path(location), next(shown), next(shown), sighting.count, message)
+    remark = (
+        in_words(actual, expected) if any(f.location == location and not f.problem for f in sighting.failures) else ""
+    )
+    return Rung(place, not failing, show_path(location), next(shown), next(shown), sighting.total, message, remark)
 
 
 def values_at(pairs: dict[Location, Pair], location: Location) -> tuple[Value, Value]:

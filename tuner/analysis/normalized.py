@@ -11,6 +11,8 @@ from tuner.engine.formats.reader import Unparsed
 from tuner.engine.pair import Pair
 from tuner.engine.values import ABSENT, Location, Value, children_of
 
+NOWHERE: Location = (-1,)  # of a node that one side lacks
+
 
 def as_written(subject: Subject, check: CheckSpec) -> tuple[Value, Value]:
     """The two values to show for a check: text that does not parse is shown as text."""
@@ -57,13 +59,13 @@ def run_layers(layers: Sequence[Layer], pair: Pair) -> Pair:
     sides = [dict(zip(path.places(nodes), nodes, strict=True)) for nodes in (found, wanted)]
     actuals, goldens = {}, {}
     for place in sides[0] | sides[1]:
-        (at, actual), (golden_at, expected) = (side.get(place, ((None,), ABSENT)) for side in sides)
-        node = Pair(actual, expected, pair.case, pair.location + at, pair.history)  # type: ignore[arg-type]
+        (at, actual), (golden_at, expected) = (side.get(place, (NOWHERE, ABSENT)) for side in sides)
+        node = Pair(actual, expected, pair.case, pair.location + at, pair.history)
         actuals[at], goldens[golden_at] = run_layers([Layer(None, steps), *layers[1:]], node)[:2]
     return pair._replace(actual=put(pair.actual, actuals), expected=put(pair.expected, goldens))
 
 
-def put(value: Value, nodes: dict[tuple[str | int | None, ...], Value]) -> Value:
+def put(value: Value, nodes: dict[Location, Value]) -> Value:
     """Copy a value with other nodes at some locations."""
     ways = {at[:depth] for at in nodes for depth in range(len(at))}
 

@@ -1,4 +1,4 @@
-"""The smallest set of a verifier's steps that reaches a goal. More steps can be worse, so no subset is taken for granted."""
+"""The smallest set of a verifier's steps that reaches a goal. More steps can be worse, so subsets are tried."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -98,7 +98,7 @@ class Trials:
         """Drop steps one at a time, the riskiest and latest first, for as long as the goal is reached."""
         if self.reaches(goal, acting := self.run(chosen)[1]):
             chosen = acting
-        order = sorted(reversed(self.steps), key=lambda step: -RISKS.index(step.risk))
+        order = sorted(self.steps, key=lambda step: RISKS.index(step.risk))[::-1]
         while True:
             before = chosen
             for step in order:

@@ -26,7 +26,7 @@ class Subject:
         return within_time(self.timeout, lambda: verifier.judge(self.actual, goldens, self.case))
 
     def passes(self, spec: VerifierSpec) -> bool:
-        """Judge a variant of the verifier. Where it would be an error, such as a path that is gone, it does not pass."""
+        """Judge a variant of the verifier. One that is an error, as when a path is gone, does not pass."""
         try:
             return self.judge(spec).verdict == "pass"
         except TunerError:

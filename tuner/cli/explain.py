@@ -56,11 +56,11 @@ def print_check(out: Console, check: CheckReport) -> None:
     out.print(
         Text.assemble("\n", "  " * check.depth, mark, (visible(check.id), "bold"), (f"  {visible(about)}", "dim"))
     )
-    if not check.ladder or (not check.steps and check.verdict == "pass"):
+    if not check.ladder or not check.steps:
         return
     table = Table.grid(padding=(0, 2))
     for column in range(5):
-        table.add_column(no_wrap=column in (1, 2, 3), overflow="fold")
+        table.add_column(no_wrap=column in (1, 2, 3), overflow="fold", max_width=None if column else 44)
     last = check.ladder.rungs[-1]
     several_places = len({rung.at for rung in check.ladder.rungs}) > 1 or last.at not in ("$", check.at)
     for index, (step, rung) in enumerate(zip([None, *check.steps], check.ladder.rungs, strict=True)):
@@ -75,6 +75,8 @@ def print_check(out: Console, check: CheckReport) -> None:
     if last.expected:
         table.add_row(Text("expected", "dim"), "", "", "", Text(str(last.expected)))
     print_table(table, indent=2 * check.depth + 4)
+    if last.remark:
+        out.print(Text("  " * (check.depth + 2) + last.remark), soft_wrap=True)
 
 
 def step_cells(step: StepReport | None) -> list[Text]:

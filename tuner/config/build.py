@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from tuner.config.build_steps import bind, enabled, may_empty_golden, stage_of
+from tuner.config.build_steps import AnyStage, AnyTest, bind, enabled, may_empty_golden, stage_of
 from tuner.config.problems import Mistake
 from tuner.config.readers import reader_of
 from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
@@ -13,7 +13,7 @@ from tuner.engine.compose import After, AnyOf, At, Given, Negated, Noted
 from tuner.engine.display import show
 from tuner.engine.emptied import UnlessEmptied
 from tuner.engine.formats.reader import Rescuing
-from tuner.engine.pair import Stage, Test
+from tuner.engine.pair import Stage
 from tuner.engine.paths import Selector, SimplePath
 from tuner.engine.run import Check, Verifier
 from tuner.engine.values import ABSENT, Value
@@ -36,7 +36,8 @@ def build(
         goldens = [read(path, "golden") for path in spec.goldens]
     stages, checks = build_checks(spec)
     if stages and getattr(read, "parsers", None):
-        stages = [Rescuing(stages)]
+        rescuing: AnyStage = Rescuing(stages)
+        stages = [rescuing]
     return Verifier(stages, checks, goldens if spec.needs_golden else None, spec.artifact, read)
 
 
@@ -77,17 +78,15 @@ class CheckBuilder(NamedTuple):
         usable = [step for step in usable if needs_golden or step.side != "golden"]
         return [stage_of(step, guarded=needs_golden, before_mending=self.mends) for step in usable]
 
-    def test(self, check: CheckSpec, done: list[Layer], pending: list[Layer]) -> Test:
+    def test(self, check: CheckSpec, done: list[Layer], pending: list[Layer]) -> AnyTest:
         """Build a check inside the layers that are `done`; it runs the `pending` ones itself."""
         pending = [*pending, Layer(check.path, enabled(check.steps))]
         if check.kind:
             test = self.leaf(check, [*done, *pending])
+        elif must_split(check, pending):
+            test, pending = any_of(check, [self.test(inner, done, pending) for inner in check.of]), []
         else:
-            if must_split(check, pending):
-                test, pending = AnyOf([self.test(inner, done, pending) for inner in check.of]), []
-            else:
-                test = AnyOf([self.test(inner, [*done, *pending], []) for inner in check.of])
-            test = Negated(test, "none of the alternatives may hold") if check.negate else test
+            test = any_of(check, [self.test(inner, [*done, *pending], []) for inner in check.of])
         for layer in reversed(pending):
             if stages := self.stages(layer.steps, [check]):
                 test = After(stages, test)
@@ -95,9 +94,9 @@ class CheckBuilder(NamedTuple):
                 test = At(layer.path, test, check.needs_golden)
         return Noted(check.message, test) if check.message else test
 
-    def leaf(self, check: CheckSpec, layers: list[Layer]) -> Test:
+    def leaf(self, check: CheckSpec, layers: list[Layer]) -> AnyTest:
         assert check.kind
-        test: Test = bind(check.kind.function, check.arguments)
+        test: AnyTest = bind(check.kind.function, check.arguments)
         if check.negate:
             own = check.kind.negated
             test = partial(own, **check.arguments) if own else Negated(test, forbidden(check))
@@ -108,7 +107,14 @@ class CheckBuilder(NamedTuple):
             test = UnlessEmptied(test)
         if check.value is ABSENT:
             return test
-        return Given(check.value, After([stage_of(step, guarded=True) for step in steps], test) if steps else test)
+        if steps:
+            test = After([stage_of(step, guarded=True) for step in steps], test)
+        return Given(check.value, test)
+
+
+def any_of(check: CheckSpec, alternatives: list[AnyTest]) -> AnyTest:
+    test: AnyTest = AnyOf(alternatives)
+    return Negated(test, "none of the alternatives may hold") if check.negate else test
 
 
 def value_steps(layers: list[Layer]) -> list[StepSpec]:

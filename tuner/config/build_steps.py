@@ -2,23 +2,37 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from tuner.config.spec import StepSpec
 from tuner.engine.emptied import Removing
-from tuner.engine.pair import Stage
+from tuner.engine.pair import Pair
 from tuner.engine.pair_stages import Mend, Sorting
 from tuner.engine.reach import each_container, each_number, each_scalar, each_text, outermost_lists, the_node
+from tuner.engine.report import Failure
 from tuner.engine.stages import Extractor, Locations, Step, Within
 
 WALKS = {"text": each_text, "number": each_number, "scalar": each_scalar}
+
+
+# mypy takes a callable NamedTuple for a protocol, but not for a Callable.
+class AnyStage(Protocol):
+    def __call__(self, pair: Pair, /) -> Pair: ...
+
+
+class AnyTest(Protocol):
+    def __call__(self, pair: Pair, /) -> Iterable[Failure]: ...
+
+
+class AnyReach(Protocol):
+    def __call__(self, change: Callable[..., Any], value: Any, /) -> Any: ...
 
 
 def bind(function: Callable[..., Any], arguments: Mapping[str, Any]) -> Callable[..., Any]:
     return partial(function, **arguments) if arguments else function
 
 
-def reach_of(step: StepSpec) -> Callable[..., Any]:
+def reach_of(step: StepSpec) -> AnyReach:
     reach, path = step.kind.reach, step.path
     if reach == "selection" and path:
         return Locations(path)
@@ -30,19 +44,21 @@ def reach_of(step: StepSpec) -> Callable[..., Any]:
     return {"node": the_node, "lists": outermost_lists, "containers": each_container}[reach]
 
 
-def stage_of(step: StepSpec, *, guarded: bool = False, before_mending: bool = False) -> Stage:
+def stage_of(step: StepSpec, *, guarded: bool = False, before_mending: bool = False) -> AnyStage:
     """Build one step. `guarded`: a comparison follows; `before_mending`: so does a step that reads the golden."""
-    function = bind(step.kind.function, step.arguments)
-    stage: Stage
-    if step.reads_golden:
-        stage = Mend(function, step.path, step.side)
-    elif step.kind.role == "require":
-        stage = Extractor(step.name, function, step.path, step.side, step.optional)
-    else:
-        stage = Step(function, reach_of(step), step.side)
+    stage = bare_stage(step)
     if before_mending and step.name == "sort" and step.side != "golden":
-        stage = Sorting(stage, step.path, step.deep)
+        return Sorting(stage, step.path, step.deep)
     return Removing(step.name, stage) if guarded and may_empty_golden(step) else stage
+
+
+def bare_stage(step: StepSpec) -> AnyStage:
+    function = bind(step.kind.function, step.arguments)
+    if step.reads_golden:
+        return Mend(function, step.path, step.side)
+    if step.kind.role == "require":
+        return Extractor(step.name, function, step.path, step.side, step.optional)
+    return Step(function, reach_of(step), step.side)
 
 
 def may_empty_golden(step: StepSpec) -> bool:

@@ -1,14 +1,19 @@
 """How a verifier reads its files."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from tuner.config.spec import VerifierSpec
 from tuner.engine.formats.known import PARSERS
 from tuner.engine.formats.reader import FORMAT_OF_SUFFIX, FormatReader
 from tuner.engine.reading import read_plain
 from tuner.engine.values import Value
+
+
+class Reader(Protocol):
+    def __call__(self, source: object, side: str, /) -> Value: ...
 
 
 def format_of(spec: VerifierSpec, path: Path | None) -> str:
@@ -28,7 +33,7 @@ def named_formats(spec: VerifierSpec) -> set[str] | None:
     return None
 
 
-def reader_of(spec: VerifierSpec, formats: Collection[str] | None = None) -> Callable[[object, str], Value]:
+def reader_of(spec: VerifierSpec, formats: Collection[str] | None = None) -> Reader:
     if spec.format == "text":
         return read_plain if spec.encoding == "utf-8-sig" else partial(read_plain, encoding=spec.encoding)
     parsers = {name: parse for name, parse in PARSERS.items() if formats is None or name in formats}

@@ -1,0 +1,71 @@
+"""`tuner open`, and bare `tuner`."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from tuner.cli.inputs import add_inputs, artifact_of, case_of, timeout_of
+from tuner.config.bundled import bundled_verifiers, find_verifier
+from tuner.engine.errors import TunerError
+from tuner.tui.worker import Worker
+
+if TYPE_CHECKING:
+    from tuner.analysis.live import Request
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_inputs(parser)
+
+
+def run(options: Namespace) -> int:
+    path = find_verifier(options.verifier).absolute()
+    artifact = artifact_of(options)
+    if isinstance(artifact, bytes) and sys.stdout.isatty():
+        os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())  # the keys come from the terminal now
+    if not has_terminal():
+        raise TunerError("the workbench needs a terminal; without one, use `tuner explain` or `tuner check`")
+    worker = started_worker()
+    from tuner.analysis.live import Request
+
+    artifact = artifact if artifact is None or isinstance(artifact, bytes) else artifact.absolute()
+    goldens = tuple(golden.absolute() for golden in options.golden)
+    return show_workbench(Request(path, "", artifact, goldens, case_of(options), timeout_of(options)), worker)
+
+
+def welcome() -> int:
+    if has_terminal():
+        return show_workbench(None, started_worker())
+    from tuner.analysis.subject import read_subject
+    from tuner.cli.explain import print_explanation
+    from tuner.config.parse import read_spec
+
+    name, path = next(iter(bundled_verifiers().items()))
+    print(f"The sample `{name}`: a right answer that fails, as `tuner explain {name}` shows it.\n")
+    spec = read_spec(path)
+    print_explanation(spec, read_subject(spec))
+    print(f"\nRun `tuner` in a terminal to open the workbench, or `tuner suggest {name}` to rescue the answer here.")
+    print("`tuner --help` lists the commands.")
+    return 0
+
+
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def started_worker() -> Worker:
+    """It starts on another core while this process imports Textual."""
+    worker = Worker()
+    worker.start()
+    return worker
+
+
+def show_workbench(request: "Request | None", worker: Worker) -> int:
+    from tuner.tui.app import TunerApp
+
+    try:
+        app = TunerApp(request, worker)
+        app.run()
+    finally:
+        worker.close()
+    return app.return_code or 0

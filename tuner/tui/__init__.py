@@ -1,0 +1,1 @@
+"""The workbench. Its screens and widgets draw results and compute none."""

@@ -1,0 +1,71 @@
+"""The application: a list of verifiers, and the workbench on one of them."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from textual import on, work
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+
+from tuner.analysis.live import Request
+from tuner.engine.errors import TunerError
+from tuner.tui.keys import ALL_KEYS
+from tuner.tui.looks import DARK, LIGHT
+from tuner.tui.picker import Picker
+from tuner.tui.workbench import Workbench
+from tuner.tui.worker import Worker
+
+
+class TunerApp(App[None]):
+    CSS_PATH = "tuner.tcss"
+    TITLE = "tuner"
+
+    def __init__(self, request: Request | None = None, live: Worker | None = None) -> None:
+        super().__init__()
+        self.live, self.helper = live or Worker(), Worker()
+        self.first = Workbench(request, self.live, self.helper) if request else Picker(self.live)
+        self.leaving = False
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = DARK.name
+
+    def on_mount(self) -> None:
+        self.push_screen(self.first, self.list_verifiers)
+
+    def on_unmount(self) -> None:
+        self.live.close()
+        self.helper.close()
+
+    def list_verifiers(self, _: None) -> None:
+        if not isinstance(self.first, Picker):
+            self.first = Picker(self.live)
+            self.push_screen(self.first)
+
+    @on(Picker.Picked)
+    def open_picked(self, event: Picker.Picked) -> None:
+        try:
+            if isinstance(self.screen, Picker):
+                self.push_screen(Workbench(Request(event.path, ""), self.live, self.helper))
+        except TunerError as error:
+            self.notify(str(error), markup=False, severity="error")
+
+    @work
+    async def action_quit(self) -> None:  # type: ignore[override]
+        if not self.leaving:
+            self.leaving = True
+            benches = [screen for screen in self.screen_stack if isinstance(screen, Workbench)]
+            if not benches or await benches[0].may_leave():
+                self.exit()
+            self.leaving = False
+
+    async def action_help_quit(self) -> None:  # type: ignore[override]
+        """Ctrl+C."""
+        self.action_quit()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for key in ALL_KEYS if isinstance(screen, Workbench) else ():
+            yield SystemCommand(
+                key.meaning, f"key: {key.label}" if key.keys else "", partial(screen.run_action, key.action)
+            )
+        yield SystemCommand("Change the theme", "", self.action_change_theme)

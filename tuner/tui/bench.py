@@ -1,0 +1,250 @@
+"""The workbench's panes and its live loop. What the keys do is in the `*_actions` modules."""
+
+import asyncio
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.content import Content
+from textual.events import DescendantBlur, DescendantFocus
+from textual.message import Message
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import OptionList, Static, TextArea
+
+from tuner.analysis.explain import CheckReport, Explanation, StepReport
+from tuner.analysis.live import Broken, Event, Judged, Parsed, Request, Shown, View, Watched, run_live, stamp_of
+from tuner.config.positions import Address, line_of
+from tuner.engine.errors import TunerError
+from tuner.tui.data_pane import DataPane
+from tuner.tui.document import Document
+from tuner.tui.editor import VerifierEditor
+from tuner.tui.key_bar import KeyBar, hint
+from tuner.tui.keys import ALL_KEYS
+from tuner.tui.ladder_rows import check_rows, ladder_rows
+from tuner.tui.looks import DIM, plain, title
+from tuner.tui.notes import notes_on
+from tuner.tui.rows import Rows
+from tuner.tui.state import RunState
+from tuner.tui.verdict_bar import VerdictBar
+from tuner.tui.watcher import Watcher
+from tuner.tui.worker import Worker
+
+PATIENCE = 0.15  # seconds that a run may take before its unfinished state is drawn
+EDITING_KEYS = [hint("esc", "leave the editor", "leave_pane"), hint("^z", "undo", "undo"), hint("^y", "redo", "redo")]
+
+
+class Bench(Screen[None]):
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    AUTO_FOCUS = "#ladder"
+
+    class VerifierChanged(Message):
+        """The verifier's file is not as it was."""
+
+    def __init__(self, request: Request, live: Worker, helper: Worker) -> None:
+        super().__init__()
+        self.document = Document(request.path)
+        self.inputs = request
+        self.live, self.helper = live, helper
+        self.state = RunState()
+        self.view = View()
+        self.wanted_step: Address | None = None  # where the ladder's cursor goes once an edit has been read
+        self.bar = VerdictBar(self.state)
+        self.artifact_pane, self.golden_pane = DataPane("artifact", id="artifact"), DataPane("golden", id="golden")
+        self.editor = VerifierEditor(id="verifier")
+        self.check_list, self.ladder, self.notes = Rows(id="checks"), Rows(id="ladder"), Static(id="notes")
+        self.steps_pane = Vertical(self.ladder, self.notes, id="steps")
+        self.key_bar = KeyBar(ALL_KEYS)
+        self.watcher = Watcher(self.on_files_changed)
+        self.parsed_once, self.settled = asyncio.Event(), asyncio.Event()  # of the present run
+        self._files: dict[Path, Watched] = {}
+        self._golden = 0
+        self._shown_inputs: object = None
+        self._impatience: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield Container(self.artifact_pane, self.golden_pane, self.editor, self.check_list, self.steps_pane, id="panes")
+        yield self.key_bar
+
+    def on_mount(self) -> None:
+        self.artifact_pane.link(self.golden_pane)
+        self.editor.load_text(self.document.shown)
+        self.watch_files({})
+        self.run_worker(self.watcher.run(), group="watch")
+        self.rerun("")
+
+    @property
+    def request(self) -> Request:
+        return replace(self.inputs, path=self.document.path, text=self.document.text)
+
+    @property
+    def check(self) -> CheckReport | None:
+        checks = self.state.checks
+        return next((check for check in checks if check.id == self.view.check), checks[0] if checks else None)
+
+    @property
+    def step(self) -> StepReport | None:
+        row, check = self.ladder.highlighted, self.check
+        return check.steps[row - 1] if check and row and row <= len(check.steps) else None
+
+    def say(self, message: str, *, warning: bool = False) -> None:
+        self.app.clear_notifications()
+        self.notify(plain(message).plain, markup=False, severity="warning" if warning else "information")
+
+    def change_text(self, text: str, trigger: str) -> None:
+        """Every action on the verifier is an edit of its text."""
+        self.document.edit(text)
+        self.text_changed(trigger)
+
+    def text_changed(self, trigger: str) -> None:
+        with self.editor.prevent(TextArea.Changed):
+            self.editor.show(self.document.shown)
+        self.rerun(trigger)
+
+    @on(TextArea.Changed, "#verifier")
+    def take_typing(self) -> None:
+        if self.editor.text != self.document.shown:
+            self.document.typed(self.editor.text)
+            self.rerun("edited")
+
+    def rerun(self, trigger: str | None) -> None:
+        """Judge again, ending any run that is under way. Without a trigger only the view has changed."""
+        if trigger is not None:
+            self.state.trigger = f"{trigger} {time.strftime('%H:%M:%S')}" if trigger else ""
+            self.state.judging = self.state.explaining = True
+        self.parsed_once.clear()
+        self.settled.clear()
+        self._impatience = self._impatience or self.set_timer(PATIENCE, self.draw)
+        self.run_worker(self._judge, group="live", exclusive=True)  # type: ignore[arg-type]
+
+    async def _judge(self) -> None:
+        try:
+            await self.live.run(self._receive, run_live, self.request, self.view)
+        except TunerError as error:
+            self._receive(Broken(str(error)))
+        self.draw()
+        self.settled.set()
+
+    def _receive(self, event: Event) -> None:
+        state = self.state
+        if isinstance(event, Parsed):
+            state.parsed, state.parsed_text = event, self.document.text
+            self.watch_files(event.files)
+        elif isinstance(event, Broken):
+            state.broken = event
+            missing = {event.file: Watched("schema", stamp_of(event.file))} if event.file else {}
+            self.watch_files(self._files | missing)
+        elif isinstance(event, Judged):
+            state.judged, state.judging, state.broken = event, False, None
+            if not self.view.check:
+                failing = (check for check, verdict in event.verdicts.items() if verdict == event.verdict != "pass")
+                self.view = self.view._replace(check=next(failing, ""))
+        elif isinstance(event, Shown):
+            self._show(event)
+        elif isinstance(event, Explanation):
+            state.explanation, state.explaining = event, False
+            if not self.view.check:
+                busiest = max(event.checks, key=lambda c: (sum(s.status == "needed" for s in c.steps), len(c.steps)))
+                self.view = self.view._replace(check=busiest.id)
+        self.parsed_once.set()
+        if self._impatience is None:
+            self.draw()
+
+    def _show(self, shown: Shown) -> None:
+        inputs = (self.inputs, self.state.parsed and self.state.parsed.artifact)
+        differences = self.artifact_pane.position[1]
+        keep_position = inputs == self._shown_inputs and differences > 0
+        self.view, self._golden, self._shown_inputs = self.view._replace(shown=shown.key), shown.golden, inputs
+        for pane in (self.artifact_pane, self.golden_pane):
+            pane.show(shown.comparison, keep_position=keep_position)
+        if shown.unreadable:
+            self.artifact_pane.show_message(shown.unreadable)
+
+    def watch_files(self, files: dict[Path, Watched]) -> None:
+        self._files = files
+        self.watcher.watch(
+            {path: file.stamp for path, file in files.items()} | {self.document.path: self.document.stamp}
+        )
+
+    def on_files_changed(self, paths: list[Path]) -> None:
+        changes = [f"{self._files[p].role} {'changed' if p.exists() else 'deleted'}" for p in paths if p in self._files]
+        self._files |= {p: self._files[p]._replace(stamp=stamp_of(p)) for p in paths if p in self._files}
+        if changes:
+            self.rerun(", ".join(dict.fromkeys(changes)))
+        if self.document.path in paths:
+            self.document.stamp = stamp_of(self.document.path)
+            self.post_message(self.VerifierChanged())
+
+    def draw(self) -> None:
+        if self._impatience:
+            self._impatience.stop()
+        self._impatience = None
+        state, checks, check = self.state, self.state.checks, self.check
+        self.set_class(bool(state.broken) or (state.judging and state.judged is not None), "-stale")
+        self.bar.refresh(layout=True)
+        self.editor.mark_error(state.broken.line if state.broken else 0)
+        self.editor.set_class(bool(state.broken and state.broken.line), "-broken")
+        self.check_list.draw(lambda width: check_rows(checks, width), checks.index(check) if check else None)
+        self.draw_ladder()
+
+    def draw_ladder(self) -> None:
+        check, cursor = self.check, None
+        addresses = [step.address for step in check.steps] if check else []
+        if self.wanted_step in addresses and self.parsed_once.is_set():
+            cursor, self.wanted_step = addresses.index(self.wanted_step) + 1, None
+        self.ladder.draw(lambda width: ladder_rows(check, width) if check else [], cursor)
+        failures = self.state.judged.failures.get(check.id, []) if check and self.state.judged else []
+        self.artifact_pane.spotlight(location for location, _ in failures if location)
+        self.draw_titles()
+        self.follow_step()
+
+    @on(OptionList.OptionHighlighted, "#ladder")
+    def follow_step(self) -> None:
+        address = self.step.address if self.step else self.check.address if self.check else ()
+        self.editor.mark_selected(0 if self.state.broken or not address else line_of(self.document.text, address))
+        self.notes.update(notes_on(self.state, self.check, self.step))
+
+    @on(OptionList.OptionHighlighted, "#checks")
+    def follow_check(self, event: OptionList.OptionHighlighted) -> None:
+        checks = self.state.checks
+        if event.option_index < len(checks) and checks[event.option_index].id != self.view.check:
+            self.view = self.view._replace(check=checks[event.option_index].id)
+            self.draw_ladder()
+            if failures := self.state.judged and self.state.judged.failures.get(self.view.check):
+                self.artifact_pane.reveal(failures[0][0])
+            self.rerun(None)
+
+    @on(DataPane.Moved)
+    def draw_titles(self) -> None:
+        parsed, check, stale = self.state.parsed, self.check, " (stale)" * self.has_class("-stale")
+        artifact = (
+            parsed.artifact.name if parsed and parsed.artifact else "" if self.inputs.artifact is None else "as given"
+        )
+        goldens = parsed.goldens if parsed else []
+        golden = goldens[self._golden].name if self._golden < len(goldens) else ""
+        self.artifact_pane.border_title = title("Artifact", artifact)
+        self.golden_pane.border_title = title(
+            "Golden", golden + f" {self._golden + 1}/{len(goldens)}" * (len(goldens) > 1)
+        )
+        current, total = self.artifact_pane.position
+        self.artifact_pane.border_subtitle = f"difference {max(current, 1):,} of {total:,}" if total else ""
+        self.golden_pane.border_subtitle = Content.styled(
+            *(("normalized", "bold $text-accent") if self.view.normalized else ("as written", DIM))
+        )
+        self.editor.border_title = title("Verifier", self.document.path.name)
+        self.editor.border_subtitle = Content.styled("● unsaved", "bold $text-warning") if self.document.unsaved else ""
+        self.check_list.border_title = title(f"Checks{stale}")
+        places = {rung.at for rung in check.ladder.rungs} - {"$"} if check and check.ladder else set()
+        at = f" at {places.pop() if len(places) == 1 else check.at}" if check and (check.at or len(places) == 1) else ""
+        self.steps_pane.border_title = (
+            title(f"Steps of {check.id}{stale}", check.type + at) if check else title("Steps")
+        )
+
+    @on(DescendantFocus)
+    @on(DescendantBlur)
+    def show_keys(self) -> None:
+        self.key_bar.show(EDITING_KEYS if self.editor.has_focus else ALL_KEYS)

@@ -1,0 +1,238 @@
+"""The catalogue of steps, with each one's effect on the artifact at hand."""
+
+from typing import ClassVar, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+
+from tuner.analysis.explain import CheckReport
+from tuner.analysis.live import Request
+from tuner.analysis.preview import Preview, previews
+from tuner.config.kinds import STEPS, summary_of
+from tuner.config.options import default_text, step_options
+from tuner.config.positions import Address
+from tuner.engine.display import show
+from tuner.engine.errors import TunerError
+from tuner.engine.values import Value
+from tuner.tui.dialogs import CANCEL, Dialog
+from tuner.tui.key_bar import KeyBar, hint
+from tuner.tui.ladder_rows import rung_value
+from tuner.tui.looks import DIM, RISK_STYLES, excerpt_content, fitted, lines, plain, title, verdict_badge, verdict_mark
+from tuner.tui.rows import Row, Rows
+from tuner.tui.worker import Worker
+
+
+class Addition(NamedTuple):
+    written: Value
+    owner: Address
+
+
+def matching(query: str) -> list[str]:
+    """The steps that a search finds: by the start of the name, by the name, then by the summary."""
+    words = query.casefold().replace("_", " ").split()
+
+    def rank(name: str) -> int:
+        spaced, kind = name.replace("_", " "), STEPS[name]
+        texts = [spaced, f"{spaced} {kind.risk} {summary_of(kind).casefold()}"]
+        found = [spaced == " ".join(words), spaced.startswith(" ".join(words))]
+        found += [all(word in text for word in words) for text in texts]
+        return found.index(True) if any(found) else -1
+
+    return sorted((name for name in STEPS if rank(name) >= 0), key=rank)
+
+
+class Catalogue(Dialog[Addition]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(key, f"move('{action}')", show=False, priority=True)
+            for key, action in [
+                ("up", "cursor_up"),
+                ("down", "cursor_down"),
+                ("pageup", "page_up"),
+                ("pagedown", "page_down"),
+            ]
+        ),
+        Binding("ctrl+t", "other_owner", show=False),
+    ]
+
+    def __init__(self, worker: Worker, request: Request, check: CheckReport, at_top: bool) -> None:
+        super().__init__()
+        self.worker, self.request, self.check, self.at_top = worker, request, check, at_top
+        self.search = Input(placeholder="search by name or by what it does", compact=True, id="search")
+        self.options = Input(placeholder="options (tab), such as  at: $.title", compact=True, id="options")
+        self.rows, self.details = Rows(id="kinds"), Static()
+        self.rows.can_focus = False
+        self.names = list(STEPS)
+        self.known: dict[tuple[str, str], Preview] = {}
+        self.untouched, self.adding, self.problem = True, False, ""
+
+    def compose(self) -> ComposeResult:
+        with self.box("Add a step", classes="large"):
+            yield self.search
+            yield Horizontal(self.rows, VerticalScroll(self.details, can_focus=False, classes="details"))
+            yield self.options
+            yield KeyBar(
+                [
+                    hint("enter", "add", "add"),
+                    hint("tab", "options"),
+                    hint("^t", "top level or check", "other_owner"),
+                    CANCEL,
+                ]
+            )
+
+    def on_mount(self) -> None:
+        self.start_over()
+
+    @property
+    def owner(self) -> Address:
+        return () if self.at_top else self.check.address
+
+    @property
+    def chosen(self) -> tuple[str, str] | None:
+        row = self.rows.highlighted
+        return None if row is None or row >= len(self.names) else (self.names[row], self.options.value.strip())
+
+    def start_over(self) -> None:
+        self.known.clear()
+        self.query_one(".box").border_title = title(
+            "Add a step", "at the top level" if self.at_top else f"to {self.check.id}"
+        )
+        self.draw()
+        self.preview()
+
+    def preview(self) -> None:
+        """Try the chosen step first, then all that have not been tried."""
+        wanted = [*filter(None, [self.chosen]), *((name, "") for name in [*self.names, *STEPS])]
+        steps = [step for step in dict.fromkeys(wanted) if step not in self.known]
+
+        async def run() -> None:
+            waiting = iter(steps)
+            try:
+                await self.worker.run(
+                    lambda one: self.receive(next(waiting), one),
+                    previews,
+                    self.request,
+                    self.check.id,
+                    self.owner,
+                    steps,
+                )
+            except TunerError as error:
+                self.problem = str(error)
+            if self.untouched:
+                self.names.sort(key=lambda name: -self.promise(name))
+            self.draw(0 if self.untouched else None)
+
+        if steps:
+            self.run_worker(run, exclusive=True)  # type: ignore[arg-type]
+
+    def receive(self, step: tuple[str, str], preview: Preview) -> None:
+        self.known[step] = preview
+        if step == self.chosen:
+            self.draw()
+            if self.adding:
+                self.action_add()
+
+    def promise(self, name: str) -> int:
+        preview = self.known.get((name, ""))
+        if preview is None or not preview.acts or not preview.before or not preview.after:
+            return 0
+        return (
+            2
+            if preview.after.holds and not preview.before.holds
+            else -1
+            if preview.before.holds > preview.after.holds
+            else 1
+        )
+
+    def kind_rows(self, width: int) -> list[Row]:
+        effects = {
+            2: ("✓ passes", "bold $text-success"),
+            1: ("~ changes", ""),
+            -1: ("✗ fails", "$text-error"),
+            0: ("", ""),
+        }
+        rows = []
+        for name in self.names:
+            risk = STEPS[name].risk
+            cells = (fitted(Content(name), width - 18), " ", fitted(Content.styled(risk, RISK_STYLES[risk]), 8))
+            rows.append((Content.assemble(*cells, effects[self.promise(name)]), True))
+        return rows
+
+    def draw(self, cursor: int | None = None) -> None:
+        self.rows.draw(self.kind_rows, cursor)
+        self.draw_details()
+
+    def draw_details(self) -> None:
+        chosen = self.chosen
+        self.details.update(
+            details_of(chosen[0], self.known.get(chosen), self.problem) if chosen else "No step matches."
+        )
+
+    @on(Input.Changed)
+    def follow_typing(self, event: Input.Changed) -> None:
+        self.untouched = self.adding = False
+        if event.input is self.search:
+            self.names = matching(event.value)
+        self.draw(0 if event.input is self.search else None)
+        self.preview()
+
+    @on(OptionList.OptionHighlighted)
+    def follow_cursor(self) -> None:
+        self.untouched = self.adding = False
+        self.draw_details()
+        if self.chosen not in self.known:
+            self.preview()
+
+    async def action_move(self, action: str) -> None:
+        await self.rows.run_action(action)
+
+    def action_other_owner(self) -> None:
+        self.at_top = not self.at_top
+        self.start_over()
+
+    @on(Input.Submitted)
+    @on(OptionList.OptionSelected)
+    def action_add(self) -> None:
+        preview = self.known.get(self.chosen) if self.chosen else None
+        self.untouched, self.adding = False, preview is None
+        if preview and preview.problem:
+            self.options.focus()
+        elif preview:
+            self.answer(Addition(preview.written, self.owner))
+
+
+def details_of(name: str, preview: Preview | None, problem: str) -> Content:
+    kind = STEPS[name]
+    rows: list[Content | str] = [
+        Content.assemble((name, "bold"), "  ", (kind.risk, RISK_STYLES[kind.risk])),
+        summary_of(kind),
+        "",
+    ]
+    if preview is None:
+        rows.append(plain(problem, "$text-warning") if problem else Content.styled("trying it…", DIM))
+    elif preview.before and preview.after:
+        before, after = preview.before, preview.after
+        effect = " with this step" if preview.acts else " it changes nothing here"
+        rows.append(Content.assemble(verdict_badge(preview.verdict), (effect, DIM)))
+        for word, rung in (("now     ", before), ("after   ", after)) if preview.acts else ():
+            mark = verdict_mark("pass" if rung.holds else "fail")
+            rows.append(Content.assemble((word, DIM), mark, " ", rung_value(rung, with_place=rung.at != "$")))
+        if preview.acts and after.expected:
+            rows.append(Content.assemble(("expected  ", DIM), excerpt_content(after.expected, "$text-success")))
+    else:
+        rows.append(plain(f"{preview.problem}. Press tab to type options.", "$text-warning"))
+    for word, example in zip(("Rescues", "Would admit"), preview.examples if preview else (), strict=False):
+        style = "$text-success" if word == "Rescues" else "$text-error"
+        setting = f"  with {example.step}" if example.step != name else ""
+        pair = Content.assemble(plain(show(example.artifact)), (" for ", DIM), plain(show(example.golden)))
+        rows += ["", Content.assemble((word, f"bold {style}"), plain(setting, DIM)), pair]
+    rows += ["", Content.styled("Options", "bold")]
+    for option in step_options(kind)[:-1]:
+        rows.append(
+            Content.assemble((option.name, "$text-primary"), plain(f" {option.meaning} {default_text(option)}", DIM))
+        )
+    return lines(*rows)

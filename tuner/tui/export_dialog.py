@@ -1,0 +1,103 @@
+"""Export, with a look at the script first."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import ClassVar
+
+from rich.syntax import Syntax
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.widgets import Input, Label, Static
+
+from tuner.analysis.live import Request
+from tuner.config.parse import parse_spec
+from tuner.config.writing import write_atomically
+from tuner.engine.errors import TunerError
+from tuner.export.script import Script, export_script, refuse_own_files, with_goldens
+from tuner.tui.dialogs import CANCEL, Choice, Dialog, typed_path
+from tuner.tui.key_bar import KeyBar, hint
+from tuner.tui.looks import DIM, plain
+from tuner.tui.worker import Worker
+
+PREVIEW_LINES = 300  # on each side of the verifier's first line
+
+
+def script_for(request: Request, output: Path) -> Iterator[Script]:
+    spec = with_goldens(parse_spec(request.text, request.path), [g for g in request.goldens if isinstance(g, Path)])
+    refuse_own_files(spec, output)
+    yield export_script(spec, output.parent)
+
+
+class ExportDialog(Dialog[str]):
+    """Its answer says what was written."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"scroll_preview('{action}')", show=False, priority=True)
+        for key, action in [
+            ("up", "scroll_up"),
+            ("down", "scroll_down"),
+            ("pageup", "page_up"),
+            ("pagedown", "page_down"),
+        ]
+    ]
+
+    def __init__(self, worker: Worker, request: Request) -> None:
+        super().__init__()
+        self.worker, self.request = worker, request
+        self.file = Input("verify.py", compact=True)
+        self.summary, self.code = Static(Content.styled("writing the script…", DIM)), Static()
+        self.preview = VerticalScroll(self.code, can_focus=False, classes="preview")
+
+    def compose(self) -> ComposeResult:
+        with self.box("Export", "a stand-alone script", classes="large"):
+            yield Horizontal(Label("File "), self.file, classes="field")
+            yield self.summary
+            yield self.preview
+            yield KeyBar([hint("enter", "write", "write"), hint("↑↓", "scroll"), CANCEL])
+
+    async def script(self, output: Path) -> Script | None:
+        made: list[Script] = []
+        try:
+            await self.worker.run(made.append, script_for, self.request, output)
+        except TunerError as error:
+            self.summary.update(plain(str(error), "$text-error"))
+        return made[0] if made else None
+
+    @work(exclusive=True)
+    async def on_mount(self) -> None:
+        if script := await self.script(typed_path(self.file.value)):
+            rows = script.text.split("\n")
+            start = next(index for index, row in enumerate(rows) if row.startswith("VERIFIER = "))
+            first = max(0, start - PREVIEW_LINES)
+            theme = "github-dark" if self.app.current_theme.dark else "friendly"
+            code = "\n".join(rows[first : start + PREVIEW_LINES]).rstrip()
+            self.code.update(
+                Syntax(code, "python", theme=theme, line_numbers=True, start_line=first + 1, background_color="default")
+            )
+            self.summary.update(plain(script.summary, "$text-success"))
+            self.call_after_refresh(self.preview.scroll_to, y=start - first, animate=False)
+
+    async def action_scroll_preview(self, action: str) -> None:
+        await self.preview.run_action(action)
+
+    @on(Input.Submitted)
+    @work(exclusive=True)
+    async def action_write(self) -> None:
+        output = typed_path(self.file.value)
+        if not (script := await self.script(output)):
+            return
+        choices = {"r": "Replace it", "n": "Choose another name"}
+        if (
+            output.is_file()
+            and await self.app.push_screen_wait(Choice("Export", f"{output.name} exists.", choices)) != "r"
+        ):
+            return
+        try:
+            write_atomically(output, script.text)
+        except TunerError as error:
+            self.summary.update(plain(str(error), "$text-error"))
+        else:
+            self.dismiss(f"Wrote {self.file.value.strip()}: {script.summary}.")

@@ -1,0 +1,110 @@
+"""Saving, exporting and leaving, and changes on disk. Nothing typed is lost on the way."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from textual import on, work
+
+from tuner.config.bundled import is_bundled
+from tuner.config.copies import copy_of
+from tuner.config.problems import short_path
+from tuner.engine.errors import TunerError
+from tuner.tui.bench import Bench
+from tuner.tui.dialogs import Choice, Prompt, typed_path
+
+
+class FileActions(Bench):
+    _asking_about_disk = False
+
+    async def ask(self, heading: str, question: str, choices: dict[str, str]) -> str | None:
+        return await self.app.push_screen_wait(Choice(heading, question, choices))
+
+    @on(Bench.VerifierChanged)
+    @work(group="disk")
+    async def follow_disk(self) -> None:
+        document, on_disk = self.document, self.document.on_disk()
+        document.missing = on_disk is None
+        if self._asking_about_disk or on_disk == document.saved:
+            pass
+        elif on_disk is None:
+            self.say(f"{document.path.name} is gone from the disk, or unreadable. w writes it again.", warning=True)
+        elif document.edited and on_disk != document.text:
+            self._asking_about_disk = True
+            choices = {"m": "Keep mine", "l": "Load it; undo brings mine back"}
+            answer = await self.ask(
+                "Changed on disk", f"{document.path.name} changed while you have unsaved edits.", choices
+            )
+            self._asking_about_disk = False
+            if answer == "l" and (on_disk := document.on_disk()) is not None:
+                self.load(on_disk)
+        else:
+            self.load(on_disk)
+        self.draw_titles()
+
+    def load(self, text: str) -> None:
+        self.document.saved = text
+        self.change_text(text, "verifier changed")
+
+    @work(group="save")
+    async def action_save(self) -> None:
+        await self.save()
+
+    @work(group="save")
+    async def action_save_as(self) -> None:
+        await self.save_copy("Write the verifier to another file, and go on with that one.")
+
+    async def save(self) -> bool:
+        document = self.document
+        if is_bundled(document.path):
+            return await self.save_copy("This is a bundled sample. Where should your copy go? Its files come along.")
+        if document.on_disk() not in (None, document.saved, document.text):
+            choices = {"o": "Overwrite it with mine", "c": "Save mine as a copy"}
+            answer = await self.ask("Save", f"{document.path.name} has other changes on disk.", choices)
+            if answer != "o":
+                return answer == "c" and await self.save_copy("Where should your copy go?")
+        try:
+            document.save()
+        except TunerError as error:
+            return await self.save_copy(f"{error}. Where else should it go?")
+        self.say(f"Saved {short_path(document.path)}.")
+        self.draw_titles()
+        return True
+
+    async def save_copy(self, question: str) -> bool:
+        name = self.document.path.name
+        while typed := await self.app.push_screen_wait(Prompt("Save a copy", question, name)):
+            name, path = typed, typed_path(typed)
+            path = path / self.document.path.name if path.is_dir() else path
+            choices = {"r": "Replace it", "n": "Choose another name"}
+            if path.exists() and await self.ask("Save a copy", f"{short_path(path)} exists.", choices) != "r":
+                continue
+            try:
+                text, moved = copy_of(self.document.text, self.document.path, path)
+                self.document.save_as(path, text)
+            except TunerError as error:
+                question = f"{error}. Where else should it go?"
+                continue
+            if isinstance(self.inputs.artifact, Path):
+                self.inputs = replace(self.inputs, artifact=moved.get(self.inputs.artifact, self.inputs.artifact))
+            self.text_changed("saved")
+            folder = f", and its files in {short_path(next(iter(moved.values())).parent)}" if moved else ""
+            self.say(f"Saved {short_path(path)}{folder}.")
+            return True
+        return False
+
+    async def may_leave(self) -> bool:
+        if not self.document.unsaved:
+            return True
+        choices = {"w": "Save them", "d": "Discard them", "s": "Stay"}
+        answer = await self.ask("Unsaved edits", f"{self.document.path.name} has edits that are not saved.", choices)
+        return answer == "d" or (answer == "w" and await self.save())
+
+    @work(group="save")
+    async def action_leave(self) -> None:
+        if await self.may_leave():
+            self.dismiss()
+
+    def action_export(self) -> None:
+        from tuner.tui.export_dialog import ExportDialog
+
+        self.app.push_screen(ExportDialog(self.helper, self.request), lambda done: self.say(done) if done else None)

@@ -1,0 +1,71 @@
+"""The lines under the ladder, and the longer account that the `why` key gives."""
+
+from textual.content import Content
+
+from tuner.analysis.explain import CheckReport, Explanation, StepReport
+from tuner.analysis.headline import headline
+from tuner.config.kinds import RISK_MEANINGS, STEPS, summary_of
+from tuner.tui.looks import DIM, RISK_STYLES, STATUS_STYLES, lines, plain, verdict_badge, verdict_mark
+from tuner.tui.state import RunState
+
+MOST_FAILURES = 3
+STATUS_MEANINGS = {
+    "needed": "without it, the check does not hold",
+    "not needed": "the check holds without it",
+    "not enough": "it changes the value, but a difference remains",
+    "off": "switched off",
+}
+
+
+def notes_on(state: RunState, check: CheckReport | None, step: StepReport | None) -> Content:
+    if state.broken:
+        return Content.assemble(verdict_mark("error"), " ", plain(state.broken.message, "bold"))
+    if check is None:
+        return Content()
+    failures = state.failures_of(check)
+    rows = [Content.assemble(verdict_mark(check.verdict), " ", plain(line)) for line in failures[:MOST_FAILURES]]
+    if len(failures) > MOST_FAILURES:
+        rows[-1] = Content.styled("  and more: x lists them", DIM)
+    if step:
+        note = f" Here: {step.note}." if step.note else ""
+        rows.append(plain(f"{step.name}: {summary_of(STEPS[step.name])}{note}", DIM))
+    elif not check.steps:
+        rows.append(Content.styled("No steps: this check forgives nothing. a adds one, s suggests some.", DIM))
+    return lines(*rows)
+
+
+def account_of(state: RunState, explanation: Explanation) -> Content:
+    """The verdict in full sentences."""
+    phrases = " · ".join(text for text, _ in headline(explanation))
+    rows: list[Content | str] = [Content.assemble(verdict_badge(explanation.verdict), " ", plain(phrases))]
+    for check in explanation.checks:
+        about = " ".join(filter(None, [check.type, check.at and f"at {check.at}"]))
+        rows += [
+            "",
+            Content.assemble(verdict_mark(check.verdict), " ", plain(check.id, "bold"), plain(f"  {about}", DIM)),
+        ]
+        rows += [f"  {line}" for line in state.failures_of(check)]
+        rungs = check.ladder.rungs if check.ladder else []
+        if rungs and rungs[-1].remark:
+            rows.append(plain(f"  {rungs[-1].remark}", "bold"))
+        elif rungs and rungs[-1].holds and not rungs[0].holds:
+            rows.append(f"  As written it would fail: {rungs[0].message}")
+        rows += [step_account(step) for step in check.steps]
+    if lossy := [step.name for step in explanation.needed if step.risk == "lossy"]:
+        warning = f"⚠ {', '.join(lossy)}: a lossy step {RISK_MEANINGS['lossy']}. Is this answer truly right?"
+        rows += ["", plain(warning, "$text-warning")]
+    if explanation.verdict != "pass":
+        rows += ["", "If the answer is right, this is a false negative: s suggests the safest steps that forgive it."]
+    return lines(*rows)
+
+
+def step_account(step: StepReport) -> Content:
+    status = step.status or ""
+    meaning = step.note or STATUS_MEANINGS.get(status, "")
+    return Content.assemble(
+        "  • ",
+        plain(step.label),
+        (f" ({step.risk}) ", RISK_STYLES[step.risk]),
+        (status, STATUS_STYLES.get(status, "")),
+        plain(f": {meaning}" if meaning else "", DIM),
+    )

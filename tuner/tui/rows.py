@@ -1,0 +1,49 @@
+"""A list of one-line rows with a cursor, drawn again whenever its width changes."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+Row = tuple[Content, bool]  # and whether the cursor may rest on it
+
+
+class Rows(OptionList):
+    """The row under the cursor starts with a pointer, which shows without colour too."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+    ]
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id, markup=False)
+        self._draw: Callable[[int], Sequence[Row]] = lambda _: []
+        self._drawn: Sequence[Row] = []
+
+    def draw(self, rows: Callable[[int], Sequence[Row]], cursor: int | None = None) -> None:
+        """Show the rows that `rows` makes for a width. The cursor stays where it is unless it is given."""
+        self._draw, self._drawn = rows, rows(self.scrollable_content_region.width - 2)
+        wanted = (self.highlighted or 0) if cursor is None else cursor
+        usable = [index for index, (_, selectable) in enumerate(self._drawn) if selectable]
+        wanted_row = min(usable, key=lambda index: abs(index - wanted), default=None)
+        scrolled = self.scroll_y
+        with self.prevent(OptionList.OptionHighlighted):
+            self.set_options(Option(self._prompt(i, False), disabled=not row[1]) for i, row in enumerate(self._drawn))
+            self.scroll_y = scrolled
+            self.highlighted = wanted_row
+
+    def _prompt(self, index: int, pointed_at: bool) -> Content:
+        return Content.assemble(("▸ " if pointed_at else "  ", "bold $text-primary"), self._drawn[index][0])
+
+    def watch_highlighted(self, old: int | None, new: int | None) -> None:  # type: ignore[override]
+        for index in {old, new}:
+            if index is not None and index < self.option_count:
+                self.replace_option_prompt_at_index(index, self._prompt(index, index == new))
+        super().watch_highlighted(new)
+
+    def on_resize(self) -> None:
+        self.draw(self._draw)

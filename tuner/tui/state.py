@@ -1,0 +1,36 @@
+"""What the last run said, gathered from its events for the widgets to draw."""
+
+from dataclasses import dataclass
+
+from tuner.analysis.explain import CheckReport, Explanation
+from tuner.analysis.live import Broken, Judged, Parsed
+
+
+@dataclass
+class RunState:
+    parsed: Parsed | None = None
+    parsed_text: str = ""
+    judged: Judged | None = None
+    explanation: Explanation | None = None
+    broken: Broken | None = None
+    judging: bool = True  # the verdict on screen is not yet that of the present input
+    explaining: bool = True
+    trigger: str = ""
+
+    @property
+    def checks(self) -> list[CheckReport]:
+        """The checks as fully as they are known; while input is broken, those of the last result."""
+        if self.explanation and (self.broken or not self.explaining):
+            return self.explanation.checks
+        verdicts = self.judged.verdicts if self.judged and not self.judging else {}
+        return (
+            [check._replace(verdict=verdicts.get(check.id, "")) for check in self.parsed.checks] if self.parsed else []
+        )
+
+    def failures_of(self, check: CheckReport) -> list[str]:
+        if check.depth:
+            return [check.ladder.rungs[-1].message] if check.ladder and not check.ladder.rungs[-1].holds else []
+        failures = self.judged.failures if self.judged and (self.broken or not self.judging) else {}
+        if check.id not in failures:  # out of time
+            return [f"time: {line}" for _, line in failures.get("time", [])]
+        return [line for _, line in failures[check.id]]

@@ -1,0 +1,94 @@
+"""The steps that would make the artifact pass, each with what it would let through."""
+
+import difflib
+from typing import NamedTuple
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widgets import OptionList, Static
+
+from tuner.analysis.advise import advise
+from tuner.analysis.live import Request
+from tuner.analysis.suggest import Advice, Suggestion
+from tuner.engine.errors import TunerError
+from tuner.tui.dialogs import CANCEL, CLOSE, Choice, Dialog
+from tuner.tui.key_bar import KeyBar, hint
+from tuner.tui.looks import DIM, RISK_STYLES, fitted, lines, plain
+from tuner.tui.rows import Row, Rows
+from tuner.tui.worker import Worker
+
+
+class Applied(NamedTuple):
+    text: str
+    summary: str
+
+
+def text_changes(old: str, new: str) -> list[Content]:
+    """The lines that an edit removes and adds, with one of context."""
+    styles = {"+": "$text-success", "-": "$text-error", " ": DIM}
+    diff = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=1))[2:]
+    return [plain(f"{line[0]} {line[1:]}", styles[line[0]]) for line in diff if line[0] in styles]
+
+
+class Suggestions(Dialog[Applied]):
+    def __init__(self, worker: Worker, request: Request) -> None:
+        super().__init__()
+        self.worker, self.request = worker, request
+        self.heading = Static(Content.styled("Looking at the differences…", DIM), classes="question")
+        self.rows, self.details, self.keys = Rows(id="suggestions"), Static(), KeyBar([CANCEL])
+        self.suggestions: list[Suggestion] = []
+
+    def compose(self) -> ComposeResult:
+        with self.box("Suggestions", classes="reading"):
+            yield self.heading
+            yield self.rows
+            yield VerticalScroll(self.details, classes="below")
+            yield self.keys
+
+    @work
+    async def on_mount(self) -> None:
+        try:
+            await self.worker.run(self.show, advise, self.request)
+        except TunerError as error:
+            self.heading.update(plain(str(error), "$text-error"))
+
+    def show(self, advice: Advice) -> None:
+        self.suggestions = advice.suggestions
+        rows = [plain(advice.headline, "bold"), *(plain(f"  {statement}") for statement in advice.real[:4])]
+        if advice.real and advice.suggestions:
+            rows.append(Content.styled("Only lossy steps make it pass. They let wrong answers through.", "$text-error"))
+        self.heading.update(lines(*rows))
+        self.keys.show([hint("enter", "apply", "apply"), hint("↑↓", "choose"), CANCEL] if self.suggestions else [CLOSE])
+        self.rows.draw(self.suggestion_rows)
+        self.show_details()
+
+    def suggestion_rows(self, width: int) -> list[Row]:
+        return [
+            (Content.assemble(fitted(Content.styled(one.risk, RISK_STYLES[one.risk]), 9), plain(one.summary)), True)
+            for one in self.suggestions
+        ]
+
+    @on(OptionList.OptionHighlighted)
+    def show_details(self) -> None:
+        if self.suggestions:
+            suggestion = self.suggestions[self.rows.highlighted or 0]
+            admitted = [
+                Content.assemble((f"{change.name} would also pass ", RISK_STYLES[change.risk]), plain(change.admits))
+                for change in suggestion.changes
+                if change.admits
+            ]
+            self.details.update(
+                lines(*admitted, *[""] * bool(admitted), *text_changes(self.request.text, suggestion.text))
+            )
+
+    @on(OptionList.OptionSelected)
+    @work(exclusive=True, group="apply")
+    async def action_apply(self) -> None:
+        suggestion = self.suggestions[self.rows.highlighted or 0]
+        if suggestion.risk == "lossy":
+            question = f"{suggestion.summary} will let wrong answers through."
+            if await self.app.push_screen_wait(Choice("Lossy", question, {"n": "Leave it", "y": "Apply it"})) != "y":
+                return
+        self.dismiss(Applied(suggestion.text, f"{suggestion.summary} applied"))
