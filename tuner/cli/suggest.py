@@ -54,24 +54,9 @@ def advice_data(advice: Advice, written: Path | None) -> dict[str, Value]:
     return data | {"written": written and str(written)}
 
 
-def summary(suggestion: Suggestion) -> str:
-    named = (c.name if c.action == "add" else f"{c.name} switched {ACTIONS[c.action][7:]}" for c in suggestion.changes)
-    return ", ".join(dict.fromkeys(named))
-
-
-def headline(advice: Advice) -> str:
-    if advice.verdict == "pass":
-        return "It passes already: there is nothing to suggest."
-    if not advice.real:
-        return f"It would pass with {summary(advice.suggestions[0])}."
-    if not advice.complete:
-        return "The search met its limit before it found steps for these differences:"
-    return "The difference is real: no safe or careful step explains it."
-
-
 def suggestion_lines(number: int, suggestion: Suggestion) -> list[Text]:
     risk = (suggestion.risk, RISK_STYLES[suggestion.risk])
-    lines = [Text(), Text.assemble((f"{number}. {summary(suggestion)}", "bold"), "  ", risk)]
+    lines = [Text(), Text.assemble((f"{number}. {suggestion.summary}", "bold"), "  ", risk)]
     for (action, where, owner), group in groupby(suggestion.changes, lambda c: (c.action, c.where, c.owner)):
         place = f"the check {visible(where)}" if owner else "the top level"
         lines.append(Text(f"   {ACTIONS[action].capitalize()}, in `normalize` of {place}:"))
@@ -83,7 +68,7 @@ def suggestion_lines(number: int, suggestion: Suggestion) -> list[Text]:
 
 
 def report(advice: Advice, options: Namespace, written: Path | None) -> list[Text]:
-    lines = [Text.assemble((advice.verdict.upper(), VERDICT_STYLES[advice.verdict]), "  ", headline(advice))]
+    lines = [Text.assemble((advice.verdict.upper(), VERDICT_STYLES[advice.verdict]), "  ", advice.headline)]
     lines += [Text(f"  {statement}") for statement in advice.real]
     lossy = bool(advice.real and advice.suggestions)
     if lossy:

@@ -32,6 +32,11 @@ class Suggestion(NamedTuple):
     def steps(self) -> list[str]:
         return [change.name for change in self.changes]
 
+    @property
+    def summary(self) -> str:
+        switched = {"add": "", "enable": " switched on", "disable": " switched off"}
+        return ", ".join(dict.fromkeys(change.name + switched[change.action] for change in self.changes))
+
 
 class Advice(NamedTuple):
     """The present verdict, the suggestions (best first), and the differences that no harmless step explains."""
@@ -40,3 +45,13 @@ class Advice(NamedTuple):
     suggestions: list[Suggestion]
     real: list[str]
     complete: bool = True  # false if the search met its limit, and so cannot tell that a difference is real
+
+    @property
+    def headline(self) -> str:
+        if self.verdict == "pass":
+            return "It passes already: there is nothing to suggest."
+        if not self.real:
+            return f"It would pass with {self.suggestions[0].summary}."
+        if not self.complete:
+            return "The search met its limit before it found steps for these differences:"
+        return "The difference is real: no safe or careful step explains it."

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: run test lint docs pins
+
+run: .venv/.runtime
+	@$(BIN)/tuner
+
+test: .venv/.dev
+	$(BIN)/pytest --quiet --numprocesses auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The generated tables and the screenshot.
+docs: .venv/.dev
+	$(BIN)/python scripts/reference.py
+	$(BIN)/python scripts/screenshot.py
+
+# Pin what is installed now.
+pins:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv ..."
+	@$(INSTALL) .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv ..."
+	@$(INSTALL) '.[dev]'
+	@touch $@ .venv/.runtime

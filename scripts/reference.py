@@ -1,0 +1,87 @@
+"""Write the generated tables of the docs. Each stands between `<!-- generated: NAME -->` and `<!-- end -->`."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from tuner.analysis.examples import run_example
+from tuner.config.kinds import CHECKS, RISK_MEANINGS, STEPS, summary_of
+from tuner.config.options import AT, ENABLED, SIDE, Option, default_text, step_options
+from tuner.config.parse import TOP_OPTIONS
+from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, check_options
+from tuner.engine.catalogue import Example, StepKind
+from tuner.engine.display import show
+from tuner.tui.keys import KEYS
+
+DOCS = Path(__file__).parent.parent / "docs"
+BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(heads: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [heads, ["---"] * len(heads), *([cell.replace("|", r"\|") for cell in row] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def meaning(option: Option) -> str:
+    return f"{option.meaning} {default_text(option)}".strip()
+
+
+def options_table(options: Iterable[Option]) -> str:
+    return table(["key", "meaning"], ([code(option.name), meaning(option)] for option in options))
+
+
+def options_cell(options: Iterable[Option]) -> str:
+    return "<br>".join(f"{code(option.name)}: {meaning(option)}" for option in options)
+
+
+def example_cell(kind: StepKind, example: Example) -> str:
+    ran = run_example(kind, example)
+    setting = f"<br>with {code(ran.step)}" if ran.step != kind.name else ""
+    return f"{code(show(ran.artifact))} for {code(show(ran.golden))}{setting}"
+
+
+def steps() -> str:
+    parts = []
+    for risk, words in RISK_MEANINGS.items():
+        rows = []
+        for kind in (kind for kind in STEPS.values() if kind.risk == risk):
+            own = options_cell(option for option in step_options(kind) if option not in (AT, SIDE, ENABLED))
+            does = "<br>".join(filter(None, [summary_of(kind), own]))
+            rows.append([code(kind.name), does, example_cell(kind, kind.rescues), example_cell(kind, kind.admits)])
+        heads = ["step", "does", "rescues", "would admit"]
+        parts.append(f"### {risk.capitalize()}\n\nA {risk} step {words}.\n\n{table(heads, rows)}")
+    return "\n".join(parts)
+
+
+def checks() -> str:
+    summaries = {name: summary_of(kind) for name, kind in CHECKS.items()} | {"any": "One of several checks holds."}
+    rows = ([code(name), summaries[name], options_cell(check_options(name))] for name in CHECK_TYPES)
+    return table(["type", "holds when", "options"], rows)
+
+
+def keys() -> str:
+    rows = ([code(key.label), key.meaning] for group in KEYS.values() for key in group if key.keys)
+    return table(["key", "does"], rows)
+
+
+TABLES: dict[str, Callable[[], str]] = {
+    "top_keys": lambda: options_table(TOP_OPTIONS),
+    "check_keys": lambda: options_table(COMMON_OPTIONS),
+    "checks": checks,
+    "steps": steps,
+    "keys": keys,
+}
+
+
+def regenerated(text: str) -> str:
+    return BLOCK.sub(lambda block: block[1] + TABLES[block[2]]() + block[3], text)
+
+
+if __name__ == "__main__":
+    for page in DOCS.glob("*.md"):
+        page.write_text(regenerated(page.read_text(encoding="utf-8")), encoding="utf-8")
