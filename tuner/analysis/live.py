@@ -11,7 +11,7 @@ from tuner.analysis.explain import CheckReport, Explanation, explain, outline, w
 from tuner.analysis.normalized import as_written, normalized
 from tuner.analysis.subject import Subject
 from tuner.config.parse import parse_spec
-from tuner.config.problems import VerifierError
+from tuner.config.problems import VerifierError, short_path
 from tuner.config.readers import reader_of
 from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.deadline import within_time
@@ -57,6 +57,7 @@ class Parsed(NamedTuple):
     files: dict[Path, Watched]
     checks: list[CheckReport]
     has_checks: bool  # false where the one `equals` is not written
+    named_artifact: Path | None  # by the verifier itself
 
 
 class Broken(NamedTuple):
@@ -131,7 +132,7 @@ def parsed(spec: VerifierSpec, request: Request) -> Parsed:
     golden_files = [golden for golden in goldens if isinstance(golden, Path)]
     checks = outline(spec, Subject(ABSENT, []), None)
     artifact_file = artifact if isinstance(artifact, Path) else None
-    return Parsed(spec.name, artifact_file, golden_files, files, checks, bool(spec.checks[0].address))
+    return Parsed(spec.name, artifact_file, golden_files, files, checks, bool(spec.checks[0].address), spec.artifact)
 
 
 def judged(result: Result, subject: Subject, milliseconds: float) -> Judged:
@@ -178,6 +179,9 @@ def run_live(request: Request, view: View) -> Iterator[Event]:
             for first in shown(spec, subject, request, view._replace(normalized=False), 0):
                 view = view._replace(shown=first.key)
                 yield first
+        artifact, _ = sources_of(spec, request)
+        if isinstance(artifact, Path) and stamp_of(artifact) is None:  # most often it is about to be written
+            raise TunerError(f"waiting for the artifact {short_path(artifact)}; a missing one fails `tuner check`")
         started = time.perf_counter()
         result = subject.judge(spec)
         yield judged(result, subject, 1000 * (time.perf_counter() - started))

@@ -1,6 +1,7 @@
 """`tuner open`, and bare `tuner`."""
 
 import os
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
@@ -65,6 +66,14 @@ def show_workbench(request: "Request | None", worker: Worker) -> int:
 
     try:
         app = TunerApp(request, worker)
+
+        def leave(number: int, _: object) -> None:
+            """A worker in a runaway pattern would outlive a closed terminal."""
+            app.end_workers()
+            sys.exit(128 + number)
+
+        for name in {"SIGHUP", "SIGTERM"} & set(dir(signal)):
+            signal.signal(getattr(signal, name), leave)
         app.run()
     finally:
         worker.close()

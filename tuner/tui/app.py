@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from textual import on, work
+from textual import events, on, work
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
@@ -34,8 +34,22 @@ class TunerApp(App[None]):
         self.push_screen(self.first, self.list_verifiers)
 
     def on_unmount(self) -> None:
+        self.end_workers()
+
+    def end_workers(self) -> None:
         self.live.close()
         self.helper.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Finish a key of the workbench before the next is read, so that keys typed ahead land where they are meant."""
+        bench = self.screen if isinstance(event, events.Key) and self.screen_stack else None
+        if isinstance(event, events.Key) and isinstance(bench, Workbench) and bench.focused is not bench.editor:
+            if bench.wanted_step:
+                await bench.catch_up()
+            active = None if event.is_forwarded else bench.active_bindings.get(event.key)
+            if active and await self.run_action(active.binding.action, active.node):
+                return
+        await super().on_event(event)
 
     def list_verifiers(self, _: None) -> None:
         if not isinstance(self.first, Picker):

@@ -13,7 +13,7 @@ from textual.events import DescendantBlur, DescendantFocus
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import OptionList, Static, TextArea
+from textual.widgets import OptionList, TextArea
 
 from tuner.analysis.explain import CheckReport, Explanation, StepReport
 from tuner.analysis.live import Broken, Event, Judged, Parsed, Request, Shown, View, Watched, run_live, stamp_of
@@ -27,18 +27,21 @@ from tuner.tui.keys import ALL_KEYS
 from tuner.tui.ladder_rows import check_rows, ladder_rows
 from tuner.tui.looks import DIM, plain, title
 from tuner.tui.notes import notes_on
+from tuner.tui.prose import Prose
 from tuner.tui.rows import Rows
 from tuner.tui.state import RunState
+from tuner.tui.titles import artifact_title, golden_title, steps_title
 from tuner.tui.verdict_bar import VerdictBar
 from tuner.tui.watcher import Watcher
 from tuner.tui.worker import Worker
 
+WIDE = 120  # columns from which three panes fit side by side
 PATIENCE = 0.15  # seconds that a run may take before its unfinished state is drawn
 EDITING_KEYS = [hint("esc", "leave the editor", "leave_pane"), hint("^z", "undo", "undo"), hint("^y", "redo", "redo")]
 
 
 class Bench(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
     AUTO_FOCUS = "#ladder"
 
     class VerifierChanged(Message):
@@ -55,17 +58,19 @@ class Bench(Screen[None]):
         self.bar = VerdictBar(self.state)
         self.artifact_pane, self.golden_pane = DataPane("artifact", id="artifact"), DataPane("golden", id="golden")
         self.editor = VerifierEditor(id="verifier")
-        self.check_list, self.ladder, self.notes = Rows(id="checks"), Rows(id="ladder"), Static(id="notes")
+        self.check_list, self.ladder, self.notes = Rows(id="checks"), Rows(id="ladder"), Prose(id="notes")
         self.steps_pane = Vertical(self.ladder, self.notes, id="steps")
         self.key_bar = KeyBar(ALL_KEYS)
         self.watcher = Watcher(self.on_files_changed)
         self.parsed_once, self.settled = asyncio.Event(), asyncio.Event()  # of the present run
         self._files: dict[Path, Watched] = {}
         self._golden = 0
+        self._named: tuple[Path, Path | None] | None = None  # the verifier, and the artifact that it names
         self._shown_inputs: object = None
         self._impatience: Timer | None = None
 
     def compose(self) -> ComposeResult:
+        self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")  # before the first frame
         yield self.bar
         yield Container(self.artifact_pane, self.golden_pane, self.editor, self.check_list, self.steps_pane, id="panes")
         yield self.key_bar
@@ -109,7 +114,7 @@ class Bench(Screen[None]):
     def take_typing(self) -> None:
         if self.editor.text != self.document.shown:
             self.document.typed(self.editor.text)
-            self.rerun("edited")
+            self.text_changed("edited")  # a pasted control character is shown as a harmless one
 
     def rerun(self, trigger: str | None) -> None:
         """Judge again, ending any run that is under way. Without a trigger only the view has changed."""
@@ -132,6 +137,10 @@ class Bench(Screen[None]):
     def _receive(self, event: Event) -> None:
         state = self.state
         if isinstance(event, Parsed):
+            if self._names_another_artifact(event):
+                self.inputs = replace(self.inputs, artifact=None)
+                self.rerun(None)
+                return
             state.parsed, state.parsed_text = event, self.document.text
             self.watch_files(event.files)
         elif isinstance(event, Broken):
@@ -146,13 +155,19 @@ class Bench(Screen[None]):
         elif isinstance(event, Shown):
             self._show(event)
         elif isinstance(event, Explanation):
-            state.explanation, state.explaining = event, False
+            state.explanation, state.explained_text, state.explaining = event, state.parsed_text, False
             if not self.view.check:
                 busiest = max(event.checks, key=lambda c: (sum(s.status == "needed" for s in c.steps), len(c.steps)))
                 self.view = self.view._replace(check=busiest.id)
         self.parsed_once.set()
         if self._impatience is None:
             self.draw()
+
+    def _names_another_artifact(self, parsed: Parsed) -> bool:
+        """A newly written `artifact:` wins over the file that was tried in its place."""
+        before, self._named = self._named, (self.document.path, parsed.named_artifact)
+        tried = isinstance(self.inputs.artifact, Path) and parsed.named_artifact is not None
+        return tried and before is not None and before[0] == self.document.path and before != self._named
 
     def _show(self, shown: Shown) -> None:
         inputs = (self.inputs, self.state.parsed and self.state.parsed.artifact)
@@ -221,15 +236,8 @@ class Bench(Screen[None]):
     @on(DataPane.Moved)
     def draw_titles(self) -> None:
         parsed, check, stale = self.state.parsed, self.check, " (stale)" * self.has_class("-stale")
-        artifact = (
-            parsed.artifact.name if parsed and parsed.artifact else "" if self.inputs.artifact is None else "as given"
-        )
-        goldens = parsed.goldens if parsed else []
-        golden = goldens[self._golden].name if self._golden < len(goldens) else ""
-        self.artifact_pane.border_title = title("Artifact", artifact)
-        self.golden_pane.border_title = title(
-            "Golden", golden + f" {self._golden + 1}/{len(goldens)}" * (len(goldens) > 1)
-        )
+        self.artifact_pane.border_title = artifact_title(parsed, given=self.inputs.artifact is not None)
+        self.golden_pane.border_title = golden_title(parsed, self._golden)
         current, total = self.artifact_pane.position
         self.artifact_pane.border_subtitle = f"difference {max(current, 1):,} of {total:,}" if total else ""
         self.golden_pane.border_subtitle = Content.styled(
@@ -238,13 +246,10 @@ class Bench(Screen[None]):
         self.editor.border_title = title("Verifier", self.document.path.name)
         self.editor.border_subtitle = Content.styled("● unsaved", "bold $text-warning") if self.document.unsaved else ""
         self.check_list.border_title = title(f"Checks{stale}")
-        places = {rung.at for rung in check.ladder.rungs} - {"$"} if check and check.ladder else set()
-        at = f" at {places.pop() if len(places) == 1 else check.at}" if check and (check.at or len(places) == 1) else ""
-        self.steps_pane.border_title = (
-            title(f"Steps of {check.id}{stale}", check.type + at) if check else title("Steps")
-        )
+        self.steps_pane.border_title = steps_title(check, stale)
 
     @on(DescendantFocus)
     @on(DescendantBlur)
     def show_keys(self) -> None:
+        self.set_class(self.editor.has_focus, "-typing")
         self.key_bar.show(EDITING_KEYS if self.editor.has_focus else ALL_KEYS)

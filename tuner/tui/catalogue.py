@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, OptionList
 
 from tuner.analysis.explain import CheckReport
 from tuner.analysis.live import Request
@@ -22,6 +22,7 @@ from tuner.tui.dialogs import CANCEL, Dialog
 from tuner.tui.key_bar import KeyBar, hint
 from tuner.tui.ladder_rows import rung_value
 from tuner.tui.looks import DIM, RISK_STYLES, excerpt_content, fitted, lines, plain, title, verdict_badge, verdict_mark
+from tuner.tui.prose import Prose
 from tuner.tui.rows import Row, Rows
 from tuner.tui.worker import Worker
 
@@ -64,7 +65,7 @@ class Catalogue(Dialog[Addition]):
         self.worker, self.request, self.check, self.at_top = worker, request, check, at_top
         self.search = Input(placeholder="search by name or by what it does", compact=True, id="search")
         self.options = Input(placeholder="options (tab), such as  at: $.title", compact=True, id="options")
-        self.rows, self.details = Rows(id="kinds"), Static()
+        self.rows, self.details = Rows(id="kinds"), Prose()
         self.rows.can_focus = False
         self.names = list(STEPS)
         self.known: dict[tuple[str, str], Preview] = {}
@@ -85,6 +86,7 @@ class Catalogue(Dialog[Addition]):
             )
 
     def on_mount(self) -> None:
+        self.set_focus(self.search)
         self.start_over()
 
     @property
@@ -151,15 +153,17 @@ class Catalogue(Dialog[Addition]):
     def kind_rows(self, width: int) -> list[Row]:
         effects = {
             2: ("✓ passes", "bold $text-success"),
-            1: ("~ changes", ""),
+            1: ("~ alters", ""),
             -1: ("✗ fails", "$text-error"),
             0: ("", ""),
         }
-        rows = []
+        rows, in_use = [], {step.name for step in self.check.steps}
         for name in self.names:
             risk = STEPS[name].risk
-            cells = (fitted(Content(name), width - 18), " ", fitted(Content.styled(risk, RISK_STYLES[risk]), 8))
-            rows.append((Content.assemble(*cells, effects[self.promise(name)]), True))
+            cells = (fitted(Content(name), width - 17), " ", fitted(Content.styled(risk, RISK_STYLES[risk]), 8))
+            promise = self.promise(name)
+            effect = ("in use", DIM) if not promise and name in in_use else effects[promise]
+            rows.append((Content.assemble(*cells, effect), True))
         return rows
 
     def draw(self, cursor: int | None = None) -> None:
@@ -169,7 +173,7 @@ class Catalogue(Dialog[Addition]):
     def draw_details(self) -> None:
         chosen = self.chosen
         self.details.update(
-            details_of(chosen[0], self.known.get(chosen), self.problem) if chosen else "No step matches."
+            details_of(chosen[0], self.known.get(chosen), self.problem) if chosen else Content("No step matches.")
         )
 
     @on(Input.Changed)
@@ -232,7 +236,5 @@ def details_of(name: str, preview: Preview | None, problem: str) -> Content:
         rows += ["", Content.assemble((word, f"bold {style}"), plain(setting, DIM)), pair]
     rows += ["", Content.styled("Options", "bold")]
     for option in step_options(kind)[:-1]:
-        rows.append(
-            Content.assemble((option.name, "$text-primary"), plain(f" {option.meaning} {default_text(option)}", DIM))
-        )
+        rows += [Content.styled(option.name, "$text-primary"), plain(f"  {option.meaning} {default_text(option)}", DIM)]
     return lines(*rows)

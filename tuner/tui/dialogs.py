@@ -17,6 +17,7 @@ from textual.widgets import Input, OptionList, Static
 from tuner.tui.key_bar import KeyBar, hint
 from tuner.tui.keys import Key
 from tuner.tui.looks import plain, title
+from tuner.tui.prose import Prose
 from tuner.tui.rows import Rows
 
 Answer = TypeVar("Answer")
@@ -82,7 +83,7 @@ class Prompt(Dialog[str]):
     def compose(self) -> ComposeResult:
         with self.box(self.heading, classes="small"):
             yield Static(plain(self.question), classes="question")
-            yield Input(self.value, compact=True)
+            yield Input(plain(self.value).plain, compact=True)
             yield KeyBar([hint("enter", "confirm"), CANCEL])
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -99,7 +100,7 @@ class Reading(Dialog[str]):
 
     def compose(self) -> ComposeResult:
         with self.box(self.heading, classes="reading"):
-            yield VerticalScroll(Static(self.text))
+            yield VerticalScroll(Prose(self.text))
             yield KeyBar(
                 [*(key._replace(action=f"onward({key.action!r})") for key in self.onward), hint("↑↓", "scroll"), CLOSE]
             )

@@ -1,28 +1,28 @@
 """Export, with a look at the script first."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
-from rich.syntax import Syntax
 from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from tuner.analysis.live import Request
 from tuner.config.parse import parse_spec
+from tuner.config.problems import short_path
 from tuner.config.writing import write_atomically
 from tuner.engine.errors import TunerError
 from tuner.export.script import Script, export_script, refuse_own_files, with_goldens
 from tuner.tui.dialogs import CANCEL, Choice, Dialog, typed_path
 from tuner.tui.key_bar import KeyBar, hint
 from tuner.tui.looks import DIM, plain
+from tuner.tui.script_view import ScriptView
 from tuner.tui.worker import Worker
-
-PREVIEW_LINES = 300  # on each side of the verifier's first line
 
 
 def script_for(request: Request, output: Path) -> Iterator[Script]:
@@ -48,8 +48,7 @@ class ExportDialog(Dialog[str]):
         super().__init__()
         self.worker, self.request = worker, request
         self.file = Input("verify.py", compact=True)
-        self.summary, self.code = Static(Content.styled("writing the script…", DIM)), Static()
-        self.preview = VerticalScroll(self.code, can_focus=False, classes="preview")
+        self.summary, self.preview = Static(Content.styled("writing the script…", DIM)), ScriptView(classes="preview")
 
     def compose(self) -> ComposeResult:
         with self.box("Export", "a stand-alone script", classes="large"):
@@ -69,16 +68,8 @@ class ExportDialog(Dialog[str]):
     @work(exclusive=True)
     async def on_mount(self) -> None:
         if script := await self.script(typed_path(self.file.value)):
-            rows = script.text.split("\n")
-            start = next(index for index, row in enumerate(rows) if row.startswith("VERIFIER = "))
-            first = max(0, start - PREVIEW_LINES)
-            theme = "github-dark" if self.app.current_theme.dark else "friendly"
-            code = "\n".join(rows[first : start + PREVIEW_LINES]).rstrip()
-            self.code.update(
-                Syntax(code, "python", theme=theme, line_numbers=True, start_line=first + 1, background_color="default")
-            )
             self.summary.update(plain(script.summary, "$text-success"))
-            self.call_after_refresh(self.preview.scroll_to, y=start - first, animate=False)
+            self.preview.show(script.text)
 
     async def action_scroll_preview(self, action: str) -> None:
         await self.preview.run_action(action)
@@ -100,4 +91,5 @@ class ExportDialog(Dialog[str]):
         except TunerError as error:
             self.summary.update(plain(str(error), "$text-error"))
         else:
-            self.dismiss(f"Wrote {self.file.value.strip()}: {script.summary}.")
+            name = shlex.quote(short_path(output))
+            self.answer(f"Wrote {name}: {script.summary}. Run it: python {name} ARTIFACT")

@@ -32,7 +32,7 @@ def step_label(step: StepReport) -> Content:
 def ladder_rows(check: CheckReport, width: int) -> list[Row]:
     """The values as written, a row for each step, and what is expected."""
     labels = [step_label(step) for step in check.steps]
-    label_width = min(max([14, *(label.cell_length for label in labels)]), max(23, width // 3)) + 1
+    label_width = min(max([14, *(label.cell_length for label in labels)]), max(23, width // 3, width - 75)) + 1
     lead_width = label_width + (RISK_WIDTH + STATUS_WIDTH if labels else 0)
     rungs = check.ladder.rungs if check.ladder else []
     places = {rung.at for rung in rungs}

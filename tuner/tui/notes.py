@@ -13,7 +13,8 @@ STATUS_MEANINGS = {
     "needed": "without it, the check does not hold",
     "not needed": "the check holds without it",
     "not enough": "it changes the value, but a difference remains",
-    "off": "switched off",
+    "harmful": "the check would hold without it",
+    "off": "it stays in the file, and does nothing",
 }
 
 
@@ -26,11 +27,16 @@ def notes_on(state: RunState, check: CheckReport | None, step: StepReport | None
     rows = [Content.assemble(verdict_mark(check.verdict), " ", plain(line)) for line in failures[:MOST_FAILURES]]
     if len(failures) > MOST_FAILURES:
         rows[-1] = Content.styled("  and more: x lists them", DIM)
+    if check.ladder and failures and (remark := check.ladder.rungs[-1].remark):
+        rows.insert(1, plain(f"  {remark}", "bold"))
     if step:
-        note = f" Here: {step.note}." if step.note else ""
-        rows.append(plain(f"{step.name}: {summary_of(STEPS[step.name])}{note}", DIM))
+        rows.append(Content.assemble(plain(step.name), plain(f": {summary_of(STEPS[step.name])}", DIM)))
+        if meaning := step.note or STATUS_MEANINGS.get(step.status or "", ""):
+            rows.append(plain(f"  {(step.status or '').capitalize()}: {meaning}.", DIM))
+        if step.risk != "safe":
+            rows.append(plain(f"  {step.risk.capitalize()}: it {RISK_MEANINGS[step.risk]}.", DIM))
     elif not check.steps:
-        rows.append(Content.styled("No steps: this check forgives nothing. a adds one, s suggests some.", DIM))
+        rows.append(Content.styled("No steps: values are taken as written. a adds one, s suggests some.", DIM))
     return lines(*rows)
 
 

@@ -12,6 +12,8 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
 
+from tuner.analysis.explain import Explanation
+from tuner.analysis.headline import headline
 from tuner.analysis.live import Broken, Event, Judged, Parsed, Request, Shown, View, run_live
 from tuner.config.listing import Entry, nearby, samples
 from tuner.config.parse import read_verifier_text
@@ -95,6 +97,11 @@ class Picker(Screen[None]):
         elif isinstance(event, Shown):
             for pane in self.panes:
                 pane.show(event.comparison)
+            if event.unreadable:
+                self.panes[0].show_message(event.unreadable)
+        elif isinstance(event, Explanation) and event.verdict == "pass":
+            phrases = " · ".join(text for text, _ in headline(event))
+            self.verdict.update(Content.assemble(verdict_badge("pass"), " ", plain(phrases)))
         elif isinstance(event, Judged):
             failure = next((line for found in event.failures.values() for _, line in found), "")
             self.verdict.update(Content.assemble(verdict_badge(event.verdict), " ", plain(failure)))

@@ -12,6 +12,7 @@ class RunState:
     parsed_text: str = ""
     judged: Judged | None = None
     explanation: Explanation | None = None
+    explained_text: str = ""
     broken: Broken | None = None
     judging: bool = True  # the verdict on screen is not yet that of the present input
     explaining: bool = True
@@ -20,7 +21,8 @@ class RunState:
     @property
     def checks(self) -> list[CheckReport]:
         """The checks as fully as they are known; while input is broken, those of the last result."""
-        if self.explanation and (self.broken or not self.explaining):
+        same_steps = self.explained_text == self.parsed_text  # the keys must act on the steps that are shown
+        if self.explanation and (same_steps if self.broken else not self.explaining):
             return self.explanation.checks
         verdicts = self.judged.verdicts if self.judged and not self.judging else {}
         return (

@@ -18,14 +18,18 @@ from tuner.tui.editor import VerifierEditor
 
 
 class StepActions(Bench):
-    async def present_check(self) -> CheckReport | None:
-        """The selected check as the present text has it, so that a quick second key never edits by an old address."""
+    async def catch_up(self) -> None:
+        """Wait until the ladder shows the steps of the present text."""
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self.parsed_once.wait(), 5)
+        self.draw()
+
+    async def present_check(self) -> CheckReport | None:
+        """The selected check as the present text has it, so that a quick second key never edits by an old address."""
+        await self.catch_up()
         if not self.parsed_once.is_set() or not self.state.parsed or self.state.parsed_text != self.document.text:
             self.say("The verifier has an error: mend it (i) or undo (u).", warning=True)
             return None
-        self.draw()
         return next((c for c in self.state.parsed.checks if self.check and c.id == self.check.id), None)
 
     async def present_step(self) -> StepReport | None:
@@ -75,7 +79,7 @@ class StepActions(Bench):
 
         # An artifact that does not parse never reaches a check's own steps.
         at_top = not self.state.parsed.has_checks or bool(self.state.judged and self.state.judged.unparsed)
-        self.app.push_screen(Catalogue(self.helper, self.request, check, at_top), add)
+        await self.app.push_screen(Catalogue(self.helper, self.request, check, at_top), add)
 
     async def action_suggest(self) -> None:
         from tuner.tui.suggestions import Applied, Suggestions

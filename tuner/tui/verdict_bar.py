@@ -11,6 +11,8 @@ DOT = Content.styled(" · ", DIM)
 
 
 class VerdictBar(Widget):
+    shows_time = True  # off in pictures, which must be the same on every run
+
     def __init__(self, state: RunState) -> None:
         super().__init__()
         self._state = state
@@ -37,7 +39,7 @@ class VerdictBar(Widget):
             headline(state.explanation) if state.explanation and not state.explaining else [("explaining…", False)]
         )
         said = [plain(f"⚠ {text}", "bold $text-warning") if warns else plain(text) for text, warns in phrases]
-        return verdict_badge(judged.verdict), said, [*trigger, Content.styled(took, DIM)]
+        return verdict_badge(judged.verdict), said, [*trigger, *[Content.styled(took, DIM)] * self.shows_time]
 
     def render(self) -> Content:
         width = self.app.size.width

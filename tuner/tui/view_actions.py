@@ -1,16 +1,18 @@
 """The keys that change what is shown."""
 
+import asyncio
+import contextlib
 import os
 from dataclasses import replace
 from pathlib import Path
 
-from textual.content import Content
+from textual import work
 
-from tuner.config.kinds import RISK_MEANINGS
+from tuner.config.listing import is_verifier
 from tuner.tui.bench import Bench
 from tuner.tui.dialogs import Reading
-from tuner.tui.keys import ALL_KEYS, KEYS
-from tuner.tui.looks import DIM, RISK_STYLES, lines
+from tuner.tui.help import help_text
+from tuner.tui.keys import ALL_KEYS
 from tuner.tui.notes import account_of
 
 NOT_ARTIFACTS = ("golden", "cases", ".")
@@ -25,20 +27,7 @@ def artifacts_beside(artifact: Path, others: set[Path]) -> list[Path]:
     usable = (
         p for p in files if not p.name.startswith(NOT_ARTIFACTS) and p.suffix != ".py" and ".schema." not in p.name
     )
-    return sorted({artifact, *usable})
-
-
-def help_text() -> Content:
-    rows: list[Content | str] = []
-    for group, keys in KEYS.items():
-        rows.append(Content.styled(group, "bold"))
-        rows += [Content.assemble((f"  {key.label:7}", "bold $text-primary"), key.meaning) for key in keys if key.keys]
-        rows.append("")
-    rows += [
-        Content.styled("Risk", "bold"),
-        *(Content.assemble((f"  {risk:9}", RISK_STYLES[risk]), meaning) for risk, meaning in RISK_MEANINGS.items()),
-    ]
-    return lines(*rows, "", Content.styled("Tab moves between panes. ctrl+p searches all commands.", DIM))
+    return sorted({artifact, *(path for path in usable if not is_verifier(path))})
 
 
 class ViewActions(Bench):
@@ -47,6 +36,8 @@ class ViewActions(Bench):
         self.rerun(None)
 
     def action_jump(self, direction: int) -> None:
+        if not self.artifact_pane.position[1]:
+            self.say("There is no difference to go to.")
         self.artifact_pane.jump(direction)
         self.draw_titles()
 
@@ -54,10 +45,10 @@ class ViewActions(Bench):
         self.rerun("run again")
 
     def action_edit(self) -> None:
-        self.editor.focus()
+        self.set_focus(self.editor)
 
     def action_leave_pane(self) -> None:
-        self.ladder.focus()
+        self.set_focus(self.ladder)
 
     def action_other_check(self, direction: int) -> None:
         if self.check_list.option_count:
@@ -73,16 +64,26 @@ class ViewActions(Bench):
             return
         others = {self.document.path, *(path for path, file in parsed.files.items() if file.role != "artifact")}
         files = artifacts_beside(present, {path.resolve() for path in others})
+        if len(files) == 1:
+            self.say(f"There is no other artifact beside {present.name}.")
+            return
         index = (files.index(present) + direction) % len(files)
         self.inputs, self.view = replace(self.inputs, artifact=files[index]), self.view._replace(check="")
         self.rerun(f"artifact {index + 1} of {len(files)}")
 
-    def action_explain(self) -> None:
+    @work(exclusive=True, group="explain")
+    async def action_explain(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.settled.wait(), 2)
+        if not self.is_active:
+            return
         state = self.state
         if state.broken or state.explaining or not state.explanation:
             self.say(state.broken.message if state.broken else "Still judging.", warning=True)
             return
-        onward = [key for key in ALL_KEYS if key.action in ("suggest", "add_step")]
+        onward = [
+            key for key in ALL_KEYS if key.action in ("suggest", "add_step") and state.explanation.verdict != "pass"
+        ]
         self.app.push_screen(Reading("Why", account_of(state, state.explanation), onward), self.go_on)
 
     async def go_on(self, action: str | None) -> None:
@@ -90,4 +91,4 @@ class ViewActions(Bench):
             await self.run_action(action)
 
     def action_help(self) -> None:
-        self.app.push_screen(Reading("Keys", help_text()))
+        self.app.push_screen(Reading("Help", help_text(self.size.width - 5)))

@@ -1,0 +1,50 @@
+"""The list of verifiers, the panes and the keys that only change the view."""
+
+from rich.cells import cell_len
+from support import write
+from tui_support import LABEL, label_files, opened
+
+from tuner.config.bundled import find_verifier
+
+
+async def test_the_list_opens_on_a_false_negative_and_finds_nearby_verifiers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    label_files(tmp_path)
+    async with opened(size=(80, 24)) as user:
+        await user.sees("▸ sentiment", "FAIL", "label.yaml")
+        await user.press("enter")
+        await user.sees("FAIL  label does not hold", "x why")
+        await user.press("L")
+        await user.sees("▸ sentiment")
+        await user.press("end", "enter")
+        await user.sees("Verifier  label.yaml", "PASS  only with")
+
+
+async def test_stepping_through_artifacts_and_views():
+    async with opened(find_verifier("sales-report")) as user:
+        await user.sees("correct.json", "PASS")
+        await user.press("[")
+        await user.sees("wrong-total.json", "FAIL  total does not hold", "Steps of total")
+        await user.press("[")
+        await user.sees("wrong-counts.json", "difference 1 of 2")
+        await user.press("n")
+        await user.sees("difference 2 of 2")
+        await user.press("[")
+        await user.sees("stray-spaces.json", "Steps of title", "difference 1 of 1")
+        assert {cell_len(line) for line in user.lines} == {140}
+        await user.press("v")
+        await user.until(lambda: "normalized" in user.within("#golden") and "≠" not in user.screen)
+
+
+async def test_hostile_text_stays_text(tmp_path):
+    hostile = "[red]x[/]\x1b[2J"
+    verifier = LABEL.replace("id: label", r'id: "[b]id[/]\e[2J"')
+    artifact = write(tmp_path, "[i]a\x1b[2J.txt", hostile)
+    async with opened(label_files(tmp_path, verifier), artifact) as user:
+        await user.sees("[red]x[/]", "[b]id[/]", "[i]a")
+        assert "\x1b" not in user.screen
+        for key, sign in (("x", "false negative"), ("a", "Would admit"), ("s", "esc close"), ("e", "VERIFIER = ")):
+            await user.press(key)
+            await user.sees(sign)
+            assert "\x1b" not in user.screen
+            await user.press("escape")

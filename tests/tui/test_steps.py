@@ -1,0 +1,96 @@
+"""Changing steps with keys, the catalogue, suggestions and the YAML pane."""
+
+from textual import events
+from tui_support import LABEL, label_files, opened
+
+
+async def test_toggling_a_step_flips_the_verdict_and_can_be_undone(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        await user.sees("PASS  only with trim, casefold · strict: FAIL", "passes here")
+        await user.press("space")
+        await user.sees("FAIL  label does not hold", "[ ] trim", "● unsaved")
+        assert "# and this one" in user.text
+        await user.press("u")
+        await user.sees("PASS  only with", "undone")
+        assert user.text == LABEL
+        await user.press("U")
+        await user.sees("[ ] trim", "redone")
+        assert (tmp_path / "label.yaml").read_text() == LABEL
+
+
+async def test_keys_in_quick_succession_act_on_the_right_steps(tmp_path):
+    async with opened(label_files(tmp_path, LABEL + "      - unicode\n      - fold_width\n")) as user:
+        user.burst("J", "J", "up", "d", "down", "K", "space")
+        await user.sees("[ ] fold_width")
+        await user.settled()
+        assert [step.name for step in user.bench.check.steps] == ["casefold", "fold_width", "trim"]
+        user.burst(*"uuuuu")
+        await user.until(lambda: not user.bench.document.edited)
+
+
+async def test_the_catalogue_previews_a_step_and_takes_keys_typed_ahead(tmp_path):
+    async with opened(label_files(tmp_path, answer="Positive.")) as user:
+        user.burst("a", *"trim_p")
+        await user.sees("to label", "PASS  with this step", '✓ "positive"', "Would admit")
+        await user.press("enter")
+        await user.sees("PASS  only with casefold, trim_punctuation")
+        assert user.text == LABEL + "      - trim_punctuation\n"
+
+
+async def test_the_catalogue_takes_options_and_adds_at_the_top_level(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        user.burst("a", *"unicode")
+        await user.sees("▸ unicode")
+        await user.press("ctrl+t", "tab")
+        user.burst(*"side: up", "enter")
+        await user.sees("at the top level", "Press tab")
+        assert user.text == LABEL
+        await user.press("end", "backspace", "backspace")
+        user.burst(*"artifact", "enter")
+        await user.sees("unicode added")
+        assert "\nnormalize:" in user.text
+        assert "side: artifact" in user.text
+
+
+async def test_why_leads_to_a_suggestion_that_rescues(tmp_path):
+    async with opened(label_files(tmp_path, answer="Positive.")) as user:
+        await user.press("x")
+        await user.sees('extra "."', "false negative")
+        await user.press("s")
+        await user.sees("enter apply", "would also pass")
+        await user.press("enter")
+        await user.sees("PASS  only with", "applied")
+        assert user.text.startswith(LABEL)
+
+
+async def test_typing_is_judged_and_an_error_keeps_the_last_result(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        user.burst("i", "enter", "q")
+        await user.sees("ERROR", "last result PASS is stale", "label.yaml:", "Steps of label (stale)")
+        assert user.bench.editor.has_class("-broken")
+        await user.press("backspace", "backspace")
+        await user.sees("PASS  only with")
+        assert user.text == LABEL
+
+
+async def test_a_pasted_escape_is_not_drawn(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        await user.press("i")
+        user.app.post_message(events.Paste("\x1b[2J"))
+        await user.sees("\ufffd[2J")
+        assert "\x1b" not in user.screen
+
+
+async def test_the_next_edit_ends_a_runaway_pattern(tmp_path):
+    verifier = "artifact: answer.txt\nchecks:\n  - type: regex\n    pattern: '^(a+)+$'\n    normalize: [trim]\n"
+    path = label_files(tmp_path, verifier, answer="aaa")
+    async with opened(path, timeout=3600) as user:
+        (tmp_path / "answer.txt").write_text("a" * 80 + "!")
+        await user.sees("stale, judging again")
+        await user.press("question_mark")
+        await user.sees("where the selected check fails")
+        await user.press("escape")
+        path.write_text(verifier.replace("(a+)+$", "a+!"))
+        await user.sees("PASS  as written", "verifier changed")
+        process = user.app.live.start()
+    assert process.poll() is not None

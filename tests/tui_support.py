@@ -1,0 +1,90 @@
+"""The workbench on real files, driven by keys and read off its screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from support import write
+from textual import events
+from textual.geometry import Region
+
+from tuner.analysis.live import Request
+from tuner.tui.app import TunerApp
+from tuner.tui.workbench import Workbench
+
+LIMIT = 8  # seconds; only a failing test waits this long
+LABEL = """\
+# Keep this comment.
+artifact: answer.txt
+golden: golden.txt
+checks:
+  - id: label
+    type: equals
+    normalize:
+      - trim  # and this one
+      - casefold
+"""
+
+
+def label_files(folder, verifier=LABEL, answer=" Positive\n", golden="positive"):
+    write(folder, "answer.txt", answer)
+    write(folder, "golden.txt", golden)
+    return write(folder, "label.yaml", verifier)
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def bench(self):
+        return next(screen for screen in self.app.screen_stack if isinstance(screen, Workbench))
+
+    @property
+    def text(self):
+        """The verifier as it would be saved."""
+        return self.bench.document.text
+
+    @property
+    def lines(self):
+        """The top screen, which is a dialog alone while one is open."""
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    def within(self, selector):
+        widget = self.bench.query_one(selector)
+        return "\n".join(strip.text for strip in widget.render_lines(Region(0, 0, *widget.outer_size)))
+
+    async def until(self, condition):
+        deadline = time.monotonic() + LIMIT
+        while not condition():
+            assert time.monotonic() < deadline, f"gave up waiting; the screen:\n{self.screen}"
+            await asyncio.sleep(0.02)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def settled(self):
+        await self.until(self.bench.settled.is_set)
+        await self.pilot.pause()
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    def burst(self, *keys):
+        """Keys that arrive together, as over a slow line."""
+        for key in keys:
+            self.app.post_message(events.Key(key, {"space": " "}.get(key, key if len(key) == 1 else None)))
+
+
+@asynccontextmanager
+async def opened(verifier=None, artifact=None, *, size=(140, 36), **request):
+    app = TunerApp(verifier and Request(verifier, "", artifact, **request))
+    async with app.run_test(size=size, notifications=True) as pilot:
+        user = User(pilot)
+        if verifier:
+            await user.settled()
+        yield user

@@ -1,0 +1,26 @@
+"""What the panes' borders say."""
+
+from textual.content import Content
+
+from tuner.analysis.explain import CheckReport
+from tuner.analysis.live import Parsed
+from tuner.tui.looks import title
+
+
+def artifact_title(parsed: Parsed | None, *, given: bool) -> Content:
+    return title("Artifact", parsed.artifact.name if parsed and parsed.artifact else "as given" * given)
+
+
+def golden_title(parsed: Parsed | None, index: int) -> Content:
+    goldens = parsed.goldens if parsed else []
+    name = goldens[index].name if index < len(goldens) else ""
+    return title("Golden", name + f" {index + 1}/{len(goldens)}" * (len(goldens) > 1))
+
+
+def steps_title(check: CheckReport | None, stale: str) -> Content:
+    """It names the place that the ladder's values come from, where that is not the check's own."""
+    if check is None:
+        return title("Steps")
+    places = {rung.at for rung in check.ladder.rungs} if check.ladder else set()
+    showing = f" · showing {min(places)}" if len(places) == 1 and not places & {"$", check.at} else ""
+    return title(f"Steps of {check.id}{stale}", check.type + f" at {check.at}" * bool(check.at) + showing)
