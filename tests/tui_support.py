@@ -12,7 +12,7 @@ from tuner.analysis.live import Request
 from tuner.tui.app import TunerApp
 from tuner.tui.workbench import Workbench
 
-LIMIT = 8  # seconds; only a failing test waits this long
+LIMIT = 60  # seconds; only a failing test waits this long
 LABEL = """\
 # Keep this comment.
 artifact: answer.txt

@@ -48,3 +48,11 @@ async def test_hostile_text_stays_text(tmp_path):
             await user.sees(sign)
             assert "\x1b" not in user.screen
             await user.press("escape")
+
+
+async def test_both_ends_of_a_long_ladder_can_be_reached(tmp_path):
+    async with opened(label_files(tmp_path, LABEL + "      - unicode\n" * 6), size=(80, 24)) as user:
+        await user.press("end")
+        await user.until(lambda: "expected" in user.within("#ladder"))
+        await user.press("home")
+        await user.until(lambda: "as written" in user.within("#ladder"))

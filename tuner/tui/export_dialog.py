@@ -1,7 +1,6 @@
 """Export, with a look at the script first."""
 
 import shlex
-from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
@@ -13,22 +12,16 @@ from textual.content import Content
 from textual.widgets import Input, Label, Static
 
 from tuner.analysis.live import Request
-from tuner.config.parse import parse_spec
 from tuner.config.problems import short_path
 from tuner.config.writing import write_atomically
 from tuner.engine.errors import TunerError
-from tuner.export.script import Script, export_script, refuse_own_files, with_goldens
+from tuner.export.script import Script
 from tuner.tui.dialogs import CANCEL, Choice, Dialog, typed_path
+from tuner.tui.export_job import script_for
 from tuner.tui.key_bar import KeyBar, hint
 from tuner.tui.looks import DIM, plain
 from tuner.tui.script_view import ScriptView
 from tuner.tui.worker import Worker
-
-
-def script_for(request: Request, output: Path) -> Iterator[Script]:
-    spec = with_goldens(parse_spec(request.text, request.path), [g for g in request.goldens if isinstance(g, Path)])
-    refuse_own_files(spec, output)
-    yield export_script(spec, output.parent)
 
 
 class ExportDialog(Dialog[str]):

@@ -32,7 +32,7 @@ def section(heading: str, entries: Iterable[tuple[str, str]], indent: int = 7) -
 def help_text(width: int) -> Content:
     """Two columns where they fit."""
     sections = [section(group, ((k.label, k.meaning) for k in keys if k.keys)) for group, keys in KEYS.items()]
-    sections += [section("Anywhere", MOVING.items()), section("Signs in the panes", SIGNS.items())]
+    sections += [section("Signs in the panes", SIGNS.items()), section("Anywhere", MOVING.items())]
     left, right = ([row for part in sections[side::2] for row in part] for side in (0, 1))
     column = max(row.cell_length for row in left) + 1
     if column + max(row.cell_length for row in right) <= width:

@@ -29,7 +29,7 @@ KEYS: dict[str, list[Key]] = {
     "Look": [
         Key("v", "v", "flip", "Flip: as written, normalized", "normalized", 4),
         Key("n", "n", "jump(1)", "Go to the next difference", "next diff", 5),
-        Key("N", "N", "jump(-1)", "Go to the previous difference"),
+        Key("N", "N", "jump(-1)", "Go back one difference"),
         Key("right_square_bracket", "]", "other_artifact(1)", "Try the next artifact", "next artifact", 3),
         Key("left_square_bracket", "[", "other_artifact(-1)", "Try the previous artifact"),
         Key("greater_than_sign", ">", "other_check(1)", "Select the next check"),

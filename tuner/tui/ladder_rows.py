@@ -18,7 +18,7 @@ def check_rows(checks: list[CheckReport], width: int) -> list[Row]:
         name = check.type if check.depth and check.id.endswith("]") else check.id
         about = f"needs {needed}" if needed else check.type if check.type not in name else ""
         row = Content.assemble("  " * check.depth, verdict_mark(check.verdict), " ", plain(name))
-        gap = width - row.cell_length - len(about)
+        gap = width - row.cell_length - len(about) - 1
         rows.append((Content.assemble(row, " " * gap, (about, DIM)) if gap > 0 else fitted(row, width), True))
     return rows
 
@@ -45,11 +45,9 @@ def ladder_rows(check: CheckReport, width: int) -> list[Row]:
         tail = PASSES_HERE if turns else Content.styled(f"  {rung.failures:,} failures" * (rung.failures > 1), DIM)
         shown = rung_value(rung, DIM if unchanged else "", with_place=len(places) > 1)
         room = width - lead_width - 2
-        tail = (
-            tail
-            if room - tail.cell_length >= min(shown.cell_length, 16)
-            else Content.styled(" ◂" * bool(turns), "bold $text-success")
-        )
+        spare = room - tail.cell_length
+        if shown.cell_length > spare and (spare < 16 or shown.cell_length <= room - 2):  # the value matters more
+            tail = PASSES_HERE[:2] if turns else Content()
         shown = shown.truncate(max(1, room - tail.cell_length), ellipsis=True)
         return Content.assemble(verdict_mark("pass" if rung.holds else "fail"), " ", shown, tail)
 

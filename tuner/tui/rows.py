@@ -44,6 +44,14 @@ class Rows(OptionList):
             if index is not None and index < self.option_count:
                 self.replace_option_prompt_at_index(index, self._prompt(index, index == new))
         super().watch_highlighted(new)
+        self.call_after_refresh(self._show_outer_rows)
+
+    def _show_outer_rows(self) -> None:
+        """The cursor cannot rest on the rows at the ends, so they come into view with their neighbours."""
+        usable = [index for index, (_, selectable) in enumerate(self._drawn) if selectable]
+        if len(usable) > 1 and self.highlighted in (usable[0], usable[-1]):
+            self.scroll_to(y=0 if self.highlighted == usable[0] else self.max_scroll_y, animate=False, immediate=True)
+            self.scroll_to_highlight()
 
     def on_resize(self) -> None:
         self.draw(self._draw)

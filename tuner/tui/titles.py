@@ -23,4 +23,5 @@ def steps_title(check: CheckReport | None, stale: str) -> Content:
         return title("Steps")
     places = {rung.at for rung in check.ladder.rungs} if check.ladder else set()
     showing = f" · showing {min(places)}" if len(places) == 1 and not places & {"$", check.at} else ""
-    return title(f"Steps of {check.id}{stale}", check.type + f" at {check.at}" * bool(check.at) + showing)
+    about = check.type * (check.type != check.id) + f" at {check.at}" * bool(check.at) + showing
+    return title(f"Steps of {check.id}{stale}", about.lstrip(" ·"))

@@ -45,8 +45,11 @@ class VerdictBar(Widget):
         width = self.app.size.width
         badge, said, asides = self._parts()
         left = Content.assemble(badge, " ", DOT.join(said))
-        for right in (DOT.join(asides), DOT.join(asides[:1])):
+        without_clock = [plain(self._state.trigger.rpartition(" ")[0], DIM)] if self._state.trigger else []
+        for right in map(DOT.join, (asides, asides[:1], without_clock)):
             if (gap := width - left.cell_length - right.cell_length - 1) >= 2:
                 return Content.assemble(left, " " * gap, right)
-        # It wraps onto a second line, rather than cut the trigger or the steps that a pass rests on.
-        return DOT.join([left, *asides])
+        # It takes a second line, rather than cut the trigger or the steps that a pass rests on.
+        if left.cell_length <= width and self._state.trigger:
+            return Content.assemble(left, "\n", DOT.join(asides).right(width - 1))
+        return DOT.join([left, *without_clock])

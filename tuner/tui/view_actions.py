@@ -60,7 +60,7 @@ class ViewActions(Bench):
         parsed = self.state.parsed
         present = self.inputs.artifact if isinstance(self.inputs.artifact, Path) else parsed and parsed.artifact
         if not parsed or not present:
-            self.say("The artifact is no file, so there is no next one.")
+            self.say("The artifact is no file, so there is no next one." if parsed else "Mend the verifier first (i).")
             return
         others = {self.document.path, *(path for path, file in parsed.files.items() if file.role != "artifact")}
         files = artifacts_beside(present, {path.resolve() for path in others})

@@ -1,0 +1,55 @@
+"""Drive the workbench on a sample and write the README's picture: `python scripts/screenshot.py [FILE]`."""
+
+import asyncio
+import html
+import re
+import sys
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from tuner.analysis.live import Request
+from tuner.config.bundled import BUNDLE, find_verifier
+from tuner.tui.app import TunerApp
+from tuner.tui.workbench import Workbench
+
+SIZE = (130, 30)
+TEXT = re.compile(r'<text (class="[^"]*") x="([\d.]+)" (y="[\d.]+") textLength="([\d.]+)"([^>]*)>([^<]*)</text>')
+PICTURE = Path(__file__).resolve().parent.parent / "docs" / "workbench.svg"
+
+
+async def screenshot() -> str:
+    app = TunerApp(Request(find_verifier("sales-report"), "", BUNDLE / "samples/sales-report/stray-spaces.json"))
+    async with app.run_test(size=SIZE) as pilot:
+        bench = app.screen
+        assert isinstance(bench, Workbench)
+        await bench.settled.wait()
+        bench.bar.shows_time = False
+        bench.draw()
+        await pilot.press("down")
+        await pilot.wait_for_scheduled_animations()
+        return app.export_screenshot(title="tuner open sales-report stray-spaces.json")
+
+
+def on_the_grid(match: re.Match[str]) -> str:
+    """Rich gives a wide character the room of a narrow one, so each is put in its own cells here."""
+    style, x, y, length, rest, escaped = match.groups()
+    text = html.unescape(escaped)
+    if cell_len(text) <= len(text):
+        return match[0]
+    cell = float(length) / len(text)
+    return "".join(
+        f'<text {style} x="{float(x) + cell * cell_len(text[:at]):.1f}" {y}{rest}>{html.escape(char)}</text>'
+        for at, char in enumerate(text)
+    )
+
+
+def self_contained(svg: str) -> str:
+    """Without web fonts, and with the same class names on every run."""
+    svg = re.sub(r"\s*@font-face \{.*?\}|\s*<!--.*?-->", "", TEXT.sub(on_the_grid, svg), flags=re.DOTALL)
+    svg = svg.replace("Fira Code, monospace", "Fira Code, Menlo, Consolas, DejaVu Sans Mono, monospace")
+    return re.sub(r"terminal-\d+", "terminal", svg).replace("<svg ", '<svg xml:space="preserve" ', 1)
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1] if sys.argv[1:] else PICTURE).write_text(self_contained(asyncio.run(screenshot())), "utf-8")

@@ -1,0 +1,33 @@
+"""How the screens look. After a change that is meant: `pytest tests/tui/test_snapshots.py --snapshot-update`."""
+
+import pytest
+from tui_support import User
+
+from tuner.analysis.live import Request
+from tuner.config.bundled import BUNDLE, find_verifier
+from tuner.tui.app import TunerApp
+from tuner.tui.verdict_bar import VerdictBar
+
+SCREENS = {
+    "wide": ("sales-report", "stray-spaces.json", (130, 30), [], "passes here"),
+    "narrow": ("sentiment", "full-stop.txt", (80, 24), [], "not enough"),
+    "why": ("sales-report", "wrong-total.json", (80, 24), ["x"], "false negative"),
+    "help": ("sentiment", "full-stop.txt", (100, 44), ["question_mark"], "only here"),
+}
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_screen(name, snap_compare, monkeypatch):
+    sample, artifact, size, keys, sign = SCREENS[name]
+    monkeypatch.setattr(VerdictBar, "shows_time", False)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+    async def drive(pilot):
+        user = User(pilot)
+        await user.settled()
+        await user.press(*keys)
+        await user.sees(sign)
+        await pilot.wait_for_scheduled_animations()
+
+    app = TunerApp(Request(find_verifier(sample), "", BUNDLE / "samples" / sample / artifact))
+    assert snap_compare(app, terminal_size=size, run_before=drive)

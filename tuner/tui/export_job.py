@@ -1,0 +1,14 @@
+"""The export as a job. It stands apart from its dialog, so that the worker need not import Textual."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tuner.analysis.live import Request
+from tuner.config.parse import parse_spec
+from tuner.export.script import Script, export_script, refuse_own_files, with_goldens
+
+
+def script_for(request: Request, output: Path) -> Iterator[Script]:
+    spec = with_goldens(parse_spec(request.text, request.path), [g for g in request.goldens if isinstance(g, Path)])
+    refuse_own_files(spec, output)
+    yield export_script(spec, output.parent)
