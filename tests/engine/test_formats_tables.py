@@ -78,7 +78,7 @@ def test_a_cell_may_be_long():
 
 def test_records_come_with_their_lines():
     lines = io.StringIO('sep=,\na\n"x\ny"\n\nz\n', newline="")
-    assert list(table_records(lines)) == [(3, {"a": "x\ny"}), (6, {"a": "z"})]
+    assert list(table_records(lines)[1]) == [(3, {"a": "x\ny"}), (6, {"a": "z"})]
 
 
 @given(st.lists(st.tuples(*[st.text('a,;|\t"\r\n ')] * 2)), st.sampled_from(",;|\t"))

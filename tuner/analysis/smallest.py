@@ -19,6 +19,7 @@ Goal = Callable[[Result], bool]
 # the clock.
 WORK = 6_000_000
 WORK_PER_TRIAL = 400
+WORK_PER_STEP = 75
 
 
 def size_of(value: Value) -> int:
@@ -36,7 +37,8 @@ class Trials:
         self.watched = {step: self.watch(step) for step in self.steps}
         self.effective: set[StepSpec] = set()
         self.known: dict[Chosen, tuple[Result | None, Chosen]] = {}
-        self.budget = WORK // (WORK_PER_TRIAL + size_of([subject.actual, *subject.goldens]))
+        size = size_of([subject.actual, *subject.goldens])
+        self.budget = WORK // (WORK_PER_TRIAL + WORK_PER_STEP * len(self.steps) + size)
 
     def watch(self, step: StepSpec) -> StepSpec:
         # A sort that moves nothing still tells a later tolerance that the order is free.
@@ -113,7 +115,8 @@ class Trials:
         found, complete = self.search(goal, self.steps, frozenset(), len(best))
         if complete:
             return best if found is None else found, True
-        for owner in dict.fromkeys(step.address[:-2] for step in self.steps):
+        owners = dict.fromkeys(step.address[:-2] for step in self.steps)
+        for owner in owners if len(owners) > 1 else ():
             own = [step for step in self.steps if step.address[:-2] == owner]
             found, _ = self.search(goal, own, best.difference(own), len(best.intersection(own)))
             best = best if found is None else found

@@ -12,8 +12,11 @@ from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
 from tuner.engine.compose import After, AnyOf, At, Given, Negated, Noted
 from tuner.engine.display import show
 from tuner.engine.emptied import UnlessEmptied
+from tuner.engine.every_golden import against_every_golden
+from tuner.engine.formats.bare_tables import with_like_headers, without_headers
 from tuner.engine.formats.reader import Rescuing
 from tuner.engine.pair import Stage
+from tuner.engine.pair_stages import Mended
 from tuner.engine.paths import Selector, SimplePath
 from tuner.engine.run import Check, Verifier
 from tuner.engine.values import ABSENT, Value
@@ -38,7 +41,12 @@ def build(
     if stages and getattr(read, "parsers", None):
         rescuing: AnyStage = Rescuing(stages)
         stages = [rescuing]
-    return Verifier(stages, checks, goldens if spec.needs_golden else None, spec.artifact, read)
+    if {"csv", "tsv"} & set(getattr(read, "parsers", ())):
+        names_count = all(step.name != "row_values" for step in enabled(spec.all_steps()))
+        stages = [with_like_headers if names_count else without_headers, *stages]
+    verifier = Verifier(stages, checks, goldens if spec.needs_golden else None, spec.artifact, read)
+    negated = [check.id for check in spec.checks if any(inner.negate and inner.needs_golden for inner in check.walk())]
+    return verifier._replace(reconcile=partial(against_every_golden, negated)) if negated else verifier
 
 
 def flattened(spec: VerifierSpec) -> VerifierSpec:
@@ -60,10 +68,7 @@ def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Check]]:
         shared = next((index for index, step in enumerate(steps) if step.reads_golden), shared)
     builder = CheckBuilder(mends=any(step.reads_golden for step in enabled(spec.all_steps())))
     done, pending = [Layer(None, steps[:shared], top=True)], [Layer(None, steps[shared:], top=True)]
-    checks = []
-    for check in spec.checks:
-        every_golden = any(inner.negate and inner.needs_golden for inner in check.walk())
-        checks.append(Check(check.id, builder.test(check, done, pending), check.otherwise, every_golden))
+    checks = [Check(check.id, builder.test(check, done, pending), check.otherwise) for check in spec.checks]
     return builder.stages(steps[:shared], spec.checks), checks
 
 
@@ -103,6 +108,8 @@ class CheckBuilder(NamedTuple):
         if not check.kind.compares and not check.needs_golden:
             return test
         steps = [step for layer in layers for step in layer.steps] if check.value is ABSENT else value_steps(layers)
+        if (check.negate or check.type != "equals") and any(step.name == "tolerance" for step in steps):
+            test = Mended(test)
         if any(map(may_empty_golden, steps)):
             test = UnlessEmptied(test)
         if check.value is ABSENT:

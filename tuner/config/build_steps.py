@@ -10,7 +10,7 @@ from tuner.engine.pair import Pair
 from tuner.engine.pair_stages import Mend, Sorting
 from tuner.engine.reach import each_container, each_number, each_scalar, each_text, outermost_lists, the_node
 from tuner.engine.report import Failure
-from tuner.engine.stages import Extractor, Locations, Step, Within
+from tuner.engine.stages import Extractor, Locations, OneSidedStep, Step, Within
 
 WALKS = {"text": each_text, "number": each_number, "scalar": each_scalar}
 
@@ -58,7 +58,7 @@ def bare_stage(step: StepSpec) -> AnyStage:
         return Mend(function, step.path, step.side)
     if step.kind.role == "require":
         return Extractor(step.name, function, step.path, step.side, step.optional)
-    return Step(function, reach_of(step), step.side)
+    return Step(function, reach_of(step)) if step.side == "both" else OneSidedStep(step.side, function, reach_of(step))
 
 
 def may_empty_golden(step: StepSpec) -> bool:

@@ -96,6 +96,8 @@ class CheckParser:
     def schema(self, written: Value, address: Address) -> object:
         from tuner.config.schemas import load_schema  # jsonschema is slow to import
 
+        if isinstance(written, str) and "\0" in written:
+            raise Mistake(address, f"{show(written)} is not a usable file name")
         try:
             schema, files = load_schema(written, self.folder)
         except TunerError as error:

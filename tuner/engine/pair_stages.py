@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from tuner.engine.pair import Pair, Stage
+from tuner.engine.display import show
+from tuner.engine.pair import Pair, Stage, Test
 from tuner.engine.paths import Selector
-from tuner.engine.values import Location, Value, children_of
+from tuner.engine.report import Failure
+from tuner.engine.values import ABSENT, Location, Value, children_of
 
 
 class FreeOrder(NamedTuple):
@@ -61,3 +63,14 @@ class Mend(NamedTuple):
             actual=pair.actual if self.side == "golden" else actual,
             expected=pair.expected if self.side == "artifact" else expected,
         )
+
+
+class Mended(NamedTuple):
+    """Runs a test on an artifact that may hold the golden's numbers by now, so what it finds tells of the golden."""
+
+    test: Test
+
+    def __call__(self, pair: Pair) -> Iterator[Failure]:
+        for failure in self.test(pair):
+            found = "" if failure.actual is ABSENT else f"after tolerance it reads {show(failure.actual)}"
+            yield failure._replace(actual=ABSENT, detail=": ".join(filter(None, [failure.detail, found])))

@@ -8,7 +8,7 @@ from tuner.engine.values import Value
 Change = Callable[[Value], Value]
 
 
-def each_text(change: Change, value: Value) -> Value:
+def each_text(change: Callable[[Value], Value], value: Value) -> Value:
     if isinstance(value, dict):
         return {key: each_text(change, item) for key, item in value.items()}
     if isinstance(value, list):

@@ -15,10 +15,9 @@ def name_of(source: object, side: str) -> str:
 
 def read_plain(source: object, side: str, encoding: str = "utf-8-sig") -> Value:
     """Or an Unfit, saying why not."""
-    data = source
     try:
-        if isinstance(source, Path):
-            with source.open("rb") as file:
+        if isinstance(data := source, Path):
+            with data.open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
         if isinstance(data, str | bytes) and len(data) > MAX_BYTES:
             raise Unfit(f"it is larger than the size limit of {MAX_BYTES >> 20} MiB")

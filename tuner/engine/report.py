@@ -43,7 +43,7 @@ class CheckResult(NamedTuple):
 
     def hide_expected(self) -> "CheckResult":
         """Takes out all that only the golden holds."""
-        unique = {(f.location, f.problem or "differs"): f.actual for f in self.failures}
+        unique = {(f.location, f.problem.removeprefix("not expected") or "differs"): f.actual for f in self.failures}
         return CheckResult(self.id, self.verdict, [Failure(*key, actual=actual) for key, actual in unique.items()])
 
     def as_data(self) -> dict[str, Value]:

@@ -1,6 +1,7 @@
 """The run loop."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from tuner.engine.deadline import within_time
 from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_FAILURES
-from tuner.engine.pair import Pair, Stage, Test, attempt
+from tuner.engine.pair import Pair, Stage, Test
 from tuner.engine.reading import read_plain
 from tuner.engine.report import SEVERITY, CheckResult, Failure, Result
 from tuner.engine.values import ABSENT, Value
@@ -18,13 +19,15 @@ class Check(NamedTuple):
     id: str
     test: Test
     otherwise: str = "fail"
-    every_golden: bool = False  # a negated check must hold against each golden
 
     def run(self, pair: Pair) -> CheckResult:
         if isinstance(pair.actual, Unfit):
             return CheckResult(self.id, "fail", [Failure((), str(pair.actual), fatal=True)])
-        failures = list(islice(found := attempt(self.test, pair), MAX_FAILURES))
-        return CheckResult(self.id, self.otherwise if failures else "pass", failures, sum(1 for _ in found))
+        try:
+            failures = list(islice(found := iter(self.test(pair)), MAX_FAILURES))
+            return CheckResult(self.id, self.otherwise if failures else "pass", failures, sum(1 for _ in found))
+        except Unfit as problem:
+            return CheckResult(self.id, self.otherwise, [Failure((), str(problem), fatal=True)])
 
 
 class Verifier(NamedTuple):
@@ -36,12 +39,14 @@ class Verifier(NamedTuple):
     artifact: Path | None = None
     read: Callable[[object, str], Value] = read_plain
     timeout: float = DEFAULT_TIMEOUT
+    reconcile: Callable[..., list[list[CheckResult]]] = list  # sees the results for all goldens before one is chosen
 
-    def verify(self, artifact: object = ABSENT, /, *goldens: object, **case: Value) -> Result:
+    def verify(self, artifact: object = ABSENT, *goldens: object, **case: Value) -> Result:
         """Judge an artifact. A `str` is a file's content, a `Path` is a file, and anything else is a value."""
         if artifact is ABSENT and (artifact := self.artifact) is None:
             raise TunerError("no artifact: give one, or name it in the verifier")
-        own = [ABSENT] if self.goldens is None else [self.read(golden, "golden") for golden in goldens] or self.goldens
+        given = goldens or ([case["golden"]] if "golden" in case else case.get("goldens", ()))
+        own = [ABSENT] if self.goldens is None else [self.read(golden, "golden") for golden in given] or self.goldens
         return within_time(self.timeout, lambda: self.judge(self.read(artifact, "artifact"), own, case))
 
     def judge(self, actual: Value, goldens: Sequence[Value], case: dict[str, Value]) -> Result:
@@ -51,14 +56,10 @@ class Verifier(NamedTuple):
             if isinstance(golden, Unfit):
                 raise TunerError(str(golden))
             try:
-                pair = Pair(actual, golden, case)
-                for stage in self.normalize:
-                    pair = stage(pair)
+                pair = reduce(lambda pair, stage: stage(pair), self.normalize, Pair(actual, golden, case))
             except Unfit as problem:
                 pair = Pair(problem, golden, case)
             rows.append([check.run(pair) for check in self.checks])
-        if len(rows) > 1:
-            worst = [max(column, key=lambda c: SEVERITY[c.verdict]) for column in zip(*rows, strict=True)]
-            rows = [[(worst if c.every_golden else row)[i] for i, c in enumerate(self.checks)] for row in rows]
-            rows.sort(key=lambda row: (max(SEVERITY[c.verdict] for c in row), sum(len(c.failures) for c in row)))
-        return Result(max([c.verdict for c in rows[0]], key=SEVERITY.__getitem__).replace("warn", "pass"), rows[0])
+        results = [Result(max([c.verdict for c in row], key=SEVERITY.__getitem__), row) for row in self.reconcile(rows)]
+        best = min(results, key=lambda r: (SEVERITY[r.verdict], sum([len(c.failures) for c in r.checks])))
+        return Result("pass", best.checks) if best.verdict == "warn" else best

@@ -29,7 +29,8 @@ def run_check_command(verifier: Verifier, options: Namespace) -> int:
     try:
         result = verifier._replace(timeout=min(max(0, options.timeout), 1e6)).verify(artifact, *options.golden, **case)
     except TunerError as error:
-        print(f"error: {visible(str(error))}", file=sys.stderr)
+        secret = options.hide_expected and str(error).startswith("the golden")  # a parser may quote it
+        print("error:", visible(str(error).partition(": ")[0] if secret else str(error)), file=sys.stderr)
         return 2
     result = Result(result.verdict, [c.hide_expected() for c in result.checks]) if options.hide_expected else result
     data = {"verdict": result.verdict, "checks": [check.as_data() for check in result.checks]} if options.json else None

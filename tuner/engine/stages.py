@@ -13,14 +13,24 @@ from tuner.engine.values import Value
 class Step(NamedTuple):
     """Applies `change` to what `reach` finds in the artifact and in the golden."""
 
-    change: Change
-    reach: Callable[[Change, Value], Value] = each_text
-    side: str = "both"
+    change: Callable[[Value], Value]
+    reach: Callable[..., Value] = each_text
 
     def __call__(self, pair: Pair) -> Pair:
-        actual = pair.actual if self.side == "golden" else self.reach(self.change, pair.actual)
-        expected = pair.expected if self.side == "artifact" else self.reach(self.change, pair.expected)
-        return Pair(actual, expected, *pair[2:])
+        return Pair(self.reach(self.change, pair.actual), self.reach(self.change, pair.expected), *pair[2:])
+
+
+class OneSidedStep(NamedTuple):
+    """Applies `change` to what `reach` finds in the artifact alone, or in the golden alone."""
+
+    side: str
+    change: Change
+    reach: Callable[[Change, Value], Value] = each_text
+
+    def __call__(self, pair: Pair) -> Pair:
+        if self.side == "golden":
+            return pair._replace(expected=self.reach(self.change, pair.expected))
+        return pair._replace(actual=self.reach(self.change, pair.actual))
 
 
 class Within(NamedTuple):

@@ -58,7 +58,9 @@ def source_of(node: ast.stmt, lines: list[str]) -> str:
     first = min([node.lineno, *(decorator.lineno for decorator in decorators)])
     while first > 1 and lines[first - 2].startswith("#"):
         first -= 1
-    kept = {n: re.sub(r"  # (type: ignore|pragma:).*", "", lines[n - 1]) for n in range(first, end_of(node) + 1)}
+    kept = {
+        n: re.sub(r"  # (type: ignore|pragma:).*?(?=  # |$)", "", lines[n - 1]) for n in range(first, end_of(node) + 1)
+    }
     left_out = [
         range(decorator.lineno, end_of(decorator) + 1)
         for decorator in decorators

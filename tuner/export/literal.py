@@ -30,28 +30,29 @@ class Group:
     items: list[tuple[str, "Group | str"]]  # each with what stands before it, such as `key=`
     closing: str
     separator: str = ","
+    whole: str = ""  # of a text in pieces: the same in one piece
 
 
 def flat(part: Group | str, room: int) -> str | None:
     """The part on one line, if it fits."""
     if isinstance(part, str):
-        return part if cell_len(part) <= room else None
+        return part if len(part) <= 2 * WIDTH and cell_len(part) <= room else None
     if not part.separator:
-        return None
+        return flat(part.whole, room)
     line = part.opening
     for index, (prefix, item) in enumerate(part.items):
         line += (", " if index else "") + prefix
         if (text := flat(item, room - cell_len(line) - len(part.closing))) is None:
             return None
         line += text
-    return line + part.closing
+    return flat(line + part.closing, room)
 
 
 def lay_out(part: Group | str, depth: int = 0, used: int = 0) -> str:
     if isinstance(part, str):
         return part
-    if (line := flat(part, WIDTH - depth * len(INDENT) - used - 1)) is not None:
-        return line
+    if (line := flat(part, WIDTH - depth * len(INDENT) - used - 1)) is not None or not part.items:
+        return line or part.opening + part.closing
     inner = INDENT * (depth + 1)
     rows = (f"{inner}{key}{lay_out(item, depth + 1, cell_len(key))}{part.separator}\n" for key, item in part.items)
     return f"{part.opening}\n{''.join(rows)}{INDENT * depth}{part.closing}"
@@ -66,10 +67,11 @@ def quote(text: str) -> str:
 
 
 def text_literal(text: str) -> Group | str:
-    if len(text) <= 80:
+    if len(text) <= 80 and cell_len(quote(text)) <= 90:
         return quote(text)
-    pieces = re.findall(r"[^\n]{1,79}\n|[^\n]{40,79} |[^\n]{1,80}|\n", text)
-    return Group("(", [("", quote(piece)) for piece in pieces], ")", separator="")
+    most = 80 if text.isascii() else 44  # a character may take two columns
+    pieces = re.findall(rf"[^\n]{{1,{most - 1}}}\n|[^\n]{{{most // 2},{most - 1}}} |[^\n]{{1,{most}}}|\n", text)
+    return Group("(", [("", quote(piece)) for piece in pieces], ")", separator="", whole=quote(text))
 
 
 class Writer:

@@ -19,7 +19,7 @@ from tuner.export.literal import Code, Writer, lay_out, quote
 ENTRY_POINT = """verify = VERIFIER.verify
 
 if __name__ == "__main__":
-    raise SystemExit(run_check_command(VERIFIER, add_check_options(ArgumentParser()).parse_args()))
+    raise SystemExit(run_check_command(VERIFIER, add_check_options(ArgumentParser(allow_abbrev=False)).parse_args()))
 """
 
 
@@ -58,8 +58,9 @@ def export_script(spec: VerifierSpec, folder: Path) -> Script:
     if spec.artifact:
         relative = Path(os.path.relpath(spec.artifact, folder.resolve())).as_posix()
         fields["artifact"] = Code(f"Path(__file__).resolve().parent / {quote(relative)}")
-    if verifier.read is not verifier._field_defaults["read"]:
-        fields["read"] = verifier.read
+    for name in ("read", "reconcile"):
+        if getattr(verifier, name) is not verifier._field_defaults[name]:
+            fields[name] = getattr(verifier, name)
     expression = lay_out(writer.call(writer.name(type(verifier)), [], fields), used=len("VERIFIER = "))
     writer.name(run_check_command)
     writer.name(add_check_options)
@@ -74,4 +75,5 @@ def export_script(spec: VerifierSpec, folder: Path) -> Script:
 def header(spec: VerifierSpec, packages: list[str]) -> str:
     name = re.sub(r"[^\w.-]+", "-", spec.name)[:24]
     block = f'# /// script\n# requires-python = ">=3.11"\n# dependencies = {json.dumps(packages)}\n# ///\n'
-    return f'{block * bool(packages)}"""The verifier {name}, exported by verifier-tuner. It stands at the end, as VERIFIER."""'
+    about = f"The verifier {name}, exported by verifier-tuner. It stands at the end, as VERIFIER."
+    return f'{block * bool(packages)}"""{about}"""'

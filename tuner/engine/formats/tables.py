@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import chain, dropwhile, islice
 
 from tuner.engine.display import show
+from tuner.engine.formats.bare_tables import BareTable
 from tuner.engine.formats.syntax import TOO_MANY_VALUES, PastLimit, Unparsable
 from tuner.engine.formats.table_rows import TableRow, table_lines, table_rows
 from tuner.engine.limits import MAX_VALUES
@@ -20,11 +21,12 @@ SAMPLE_LINES = 50
 def parse_table(text: str, delimiter: str | None = None) -> list[Value]:
     """Read a table whose first row names its columns."""
     records, values = [], 0
-    for line, record in table_records(table_lines(text), delimiter):
+    names, numbered = table_records(table_lines(text), delimiter)
+    for line, record in numbered:
         records.append(record)
         if (values := values + 1 + len(record)) > MAX_VALUES:
             raise PastLimit(TOO_MANY_VALUES, line)
-    return records
+    return records or BareTable(names)
 
 
 def parse_tsv(text: str, delimiter: str | None = None) -> list[Value]:
@@ -32,8 +34,10 @@ def parse_tsv(text: str, delimiter: str | None = None) -> list[Value]:
     return parse_table(text, delimiter or (None if re.match(r"\s*+[^\r\n,;|]*+[,;|]", text) else "\t"))
 
 
-def table_records(lines: Iterable[str], delimiter: str | None = None) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each record with the line on which it starts, reading only a little ahead."""
+def table_records(
+    lines: Iterable[str], delimiter: str | None = None
+) -> tuple[list[str], Iterator[tuple[int, dict[str, str]]]]:
+    """The columns, and each record with the line on which it starts. It reads only a little ahead."""
     lines = iter(lines)
     sample, first_line = list(islice(lines, SAMPLE_LINES)), 1
     if sample and sample[0].startswith("```"):
@@ -46,7 +50,13 @@ def table_records(lines: Iterable[str], delimiter: str | None = None) -> Iterato
     filled = (row for row in rows if row[0] >= header_line and "".join(row[1]).strip())
     header_line, header = next(filled, (0, []))
     names = column_names(header_line, header)
-    for line, cells in filled:
+    return names, named_rows(filled, names, header_line, delimiter)
+
+
+def named_rows(
+    rows: Iterable[TableRow], names: list[str], header_line: int, delimiter: str
+) -> Iterator[tuple[int, dict[str, str]]]:
+    for line, cells in rows:
         if len(cells) != len(names) and (len(cells) < len(names) or filled_width(cells) > len(names)):
             raise ragged_row(line, len(cells), header_line, len(names), delimiter)
         yield line, dict(zip(names, cells, strict=False))
@@ -59,10 +69,9 @@ def filled_width(cells: list[str]) -> int:
 
 def sample_rows(sample: list[str], delimiter: str, first_line: int = 1) -> list[TableRow]:
     """Read as far as possible: a sample may end inside quotes, and the delimiter may be the wrong one."""
-    rows = []
+    rows: list[TableRow] = []
     with suppress(Unparsable):
-        for row in table_rows(sample, delimiter, first_line):
-            rows.append(row)
+        rows.extend(table_rows(sample, delimiter, first_line))  # keeps the rows before an error
     return rows
 
 

@@ -16,7 +16,9 @@ JSON_OPENING = r"""
   | (?<!\x1b) \[ (?! [^\[\]{}"()\n]*+ \) ) \s*+ (?: ["'“‘\\{\[\]/\#,] | [\w.…+-]++ \s*+ (?: [,\]\[{] | // | \Z ) | \Z )
 """
 FENCE_OR_JSON = re.compile(rf"{JSON_FENCE} [ \t]*+ (?P<label>[\w+-]*+) | (?={JSON_OPENING})", re.MULTILINE | re.VERBOSE)
-JSON_NESTING = re.compile(rf"{JSON_STRING}|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<fence>{JSON_FENCE})", re.M | re.S)
+JSON_NESTING = re.compile(
+    rf"{JSON_STRING}|(?P<open>[\[{{])|(?P<close>[\]}}])|(?P<fence>{JSON_FENCE})", re.MULTILINE | re.DOTALL
+)
 CLOSING_FENCE = re.compile(r"\s*+(?:`{3,}+|~{3,}+|\Z)")
 MEANT_AS_JSON = re.compile(r'\{\s*+(?:"|//|\Z)|\[\s*+(?:["{\[]|[-\d.]++\s*+,|\Z)')
 MORE_MEMBERS = re.compile(r'\s*+,\s*+"[^"\n]{0,200}+"\s*+:')
