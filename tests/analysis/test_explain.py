@@ -1,0 +1,83 @@
+import random
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+
+from tuner.analysis.explain import explain
+from tuner.analysis.subject import Subject
+from tuner.config.parse import parse_spec
+from tuner.engine.values import to_value
+
+POOL = ["trim", "casefold", "collapse_whitespace", "remove_whitespace", "strip_punctuation", "trim_punctuation"]
+POOL += [
+    "strip_markdown",
+    "number_words",
+    "parse_number",
+    "{casefold: {side: artifact}}",
+    "{replace: {pattern: o, with: a}}",
+]
+SPOILERS = [str.upper, " {} ".format, "{}.".format, "**{}**".format, lambda text: text.replace(" ", "  ")]
+
+
+def explained(text, artifact, *goldens):
+    spec, subject = parse_spec(text, Path("v.yaml")), Subject(to_value(artifact), to_value(goldens))
+    return explain(spec, subject, subject.judge(spec))
+
+
+def statuses(*arguments):
+    return [step.status for step in explained(*arguments).steps]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_needed_is_a_smallest_set(seed):
+    chance = random.Random(seed)
+
+    def steps(count):
+        return f"[{', '.join(chance.sample(POOL, count))}]"
+
+    def spoilt(text):
+        for spoil in chance.sample(SPOILERS, chance.randint(0, 2)):
+            text = spoil(text)
+        return text
+
+    checks = ", ".join(f"{{type: equals, at: $.{key}, normalize: {steps(2)}}}" for key in "ab")
+    spec = parse_spec(f"normalize: {steps(3)}\nchecks: [{checks}]", Path("v.yaml"))
+    goldens = [{"a": "new york", "b": "two"}, {"a": "New York", "b": "2"}][: chance.randint(1, 2)]
+    subjects = [Subject({key: spoilt(text) for key, text in goldens[0].items()}, goldens) for _ in range(30)]
+    subject = next((one for one in subjects if one.passes(spec) and not one.passes(spec.only([]))), subjects[0])
+    explanation = explain(spec, subject, subject.judge(spec))
+    needed = [step for step in spec.all_steps() if step.place in {report.place for report in explanation.needed}]
+    assert (explanation.strict_verdict == "pass") == subject.passes(spec.only([]))
+    if explanation.verdict != "pass":
+        assert not needed
+        return
+    assert subject.passes(spec.only(needed))
+    smaller = (chosen for size in range(len(needed)) for chosen in combinations(spec.all_steps(), size))
+    assert not any(subject.passes(spec.only(chosen)) for chosen in smaller)
+
+
+def test_steps_that_depend_on_each_other_are_both_needed():
+    assert statuses("normalize: [parse_json, sort, trim]", "[2, 1]", [1, 2]) == ["needed", "needed", "not needed"]
+
+
+def test_of_two_steps_that_each_suffice_the_safer_is_credited():
+    steps = explained("normalize: [remove_whitespace, trim]", "a ", "a").steps
+    assert [(step.status, step.note) for step in steps] == [("not needed", "would do in place of trim"), ("needed", "")]
+
+
+def test_a_step_that_makes_things_worse_is_harmful():
+    assert statuses("normalize: [trim, {casefold: {side: artifact}}]", "A ", "A") == ["needed", "harmful"]
+
+
+def test_steps_in_a_real_failure():
+    text = "normalize: [trim, casefold, {unicode: {enabled: false}}]"
+    assert statuses(text, "a ", "b") == ["not enough", "not needed", "off"]
+
+
+def test_twenty_steps_that_are_all_needed_take_a_bounded_search(monkeypatch):
+    letters, judged, judge = "abcdefghijklmnopqrst", [], Subject.judge
+    monkeypatch.setattr(Subject, "judge", lambda self, spec: judged.append(1) or judge(self, spec))
+    steps = ", ".join(f"{{replace: {{pattern: {letter}, with: {letter.upper()}}}}}" for letter in letters)
+    assert len(explained(f"normalize: [{steps}]", letters, letters.upper()).needed) == 20
+    assert len(judged) < 5_000  # of a million subsets

@@ -1,0 +1,121 @@
+"""The exported script and the engine say the same, for everything in the catalogue."""
+
+import random
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import run, write
+
+import tuner
+from tuner.analysis.examples import written_example
+from tuner.config.bundled import bundled_verifiers
+from tuner.config.kinds import CHECKS, STEPS
+from tuner.config.parse_steps import split_step
+from tuner.engine.display import to_json
+from tuner.engine.values import to_value
+
+PROJECT = Path(__file__).parents[2]
+ODD_VALUES = ["", " A b\n", "10", "```json\n{}\n```", None, True, 1.5, float("nan"), [], [2, "a", 2], {"a": [{}]}]
+# The options that a check requires. A new check with a required option needs its entry.
+CHECK_OPTIONS = {
+    "regex": {"pattern": r"\d"},
+    "rule": {"expr": "it == golden or len(it) > 2"},
+    "schema": {"schema": {"type": ["string", "array"], "minLength": 2}},
+}
+
+
+def step_verifiers(kind):
+    step = written_example(kind, kind.rescues)
+    name, options = split_step(step)
+    yield {"normalize": [step]}
+    yield {
+        "checks": [
+            {"type": "equals", "at": "$.x", "normalize": [step]},
+            {"type": "contains", "negate": True, "normalize": [{name: {"at": "$..x", **options}}]},
+            {"type": "equals", "normalize": [{name: {**options, "side": "artifact"}}], "otherwise": "warn"},
+            {"type": "equals", "normalize": [{name: {**options, "side": "golden"}}], "otherwise": "unknown"},
+            {"type": "equals", "value": to_value(kind.rescues.golden), "normalize": [step], "message": "Try again"},
+        ]
+    }
+
+
+def check_verifiers(kind):
+    check = {"type": kind.name, **to_value(CHECK_OPTIONS.get(kind.name, {}))}
+    yield {"checks": [check]}
+    yield {"checks": [{**check, "negate": True}, {**check, "at": "$[?@ != null]", "otherwise": "warn"}]}
+    alternatives = [{**check, "at": "$.x"}, {**check, "value": "10"} if kind.compares else {"type": "equals"}]
+    yield {"checks": [{"type": "any", "of": alternatives, "normalize": ["trim"]}]}
+
+
+CASES = {
+    f"{name}_{number}": (written, [*kind.rescues[:2], *kind.admits[:2]] if name in STEPS else [])
+    for kinds, verifiers in ((STEPS, step_verifiers), (CHECKS, check_verifiers))
+    for name, kind in kinds.items()
+    for number, written in enumerate(verifiers(kind))
+}
+
+
+@pytest.fixture(scope="module")
+def exports(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exports")
+    # A format keeps the readers out, which the samples and the verifier `any_format` bring in.
+    texts = {name: to_json({"format": "text", **written}) for name, (written, _) in CASES.items()} | {"any_format": ""}
+    paths = {name: write(folder, f"{name}.yaml", text) for name, text in texts.items()} | bundled_verifiers()
+    for name, path in paths.items():
+        done = run("export", path, "-o", folder / f"verify_{name.replace('-', '_')}.py")
+        assert done.code == 0, done.err
+    return folder
+
+
+def outcome(verify, error_type, *values):
+    try:
+        result = verify(*values)
+    except error_type as error:
+        return "error", str(error)
+    return result.verdict, result.message, to_json([check.as_data() for check in result.checks])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_script_agrees_with_engine(exports, name):
+    engine, script = tuner.load(exports / f"{name}.yaml"), runpy.run_path(str(exports / f"verify_{name}.py"))
+    examples, chance = CASES[name][1], random.Random(name)
+    pool = examples * 4 + ODD_VALUES
+    trials = [examples[:2], examples[2:]] if examples else []
+    trials += [chance.choices(pool, k=chance.randint(2, 4)) for _ in range(12)]
+    verdicts = set()
+    for values in [*trials, *([{"x": value} for value in values] for values in trials)]:
+        expected = outcome(engine.verify, tuner.TunerError, *values)
+        assert outcome(script["verify"], script["TunerError"], *values) == expected, values
+        verdicts.add(expected[0])
+    assert verdicts - {"error"}
+
+
+@pytest.mark.parametrize("name", bundled_verifiers())
+def test_script_prints_as_the_command_does(exports, name, capsysbinary):
+    script = runpy.run_path(str(exports / f"verify_{name.replace('-', '_')}.py"))
+    parser = script["add_check_options"](script["ArgumentParser"]())
+    for artifact in [*sorted(tuner.load(name).artifact.parent.iterdir()), "missing.txt"]:
+        if Path(artifact).suffix != tuner.load(name).artifact.suffix:
+            continue
+        for flags in ([], ["--json"], ["--hide-expected"]):
+            code = script["run_check_command"](script["VERIFIER"], parser.parse_args([str(artifact), *flags]))
+            assert (code, capsysbinary.readouterr().out.decode()) == run("check", name, artifact, *flags)[:2]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check", "--isolated"],
+        ["check", "--config", PROJECT / "pyproject.toml"],
+        ["format", "--diff", "--isolated", "--line-length", "120"],
+    ],
+    ids=["default rules", "project rules", "format"],
+)
+def test_scripts_are_clean_under_ruff(exports, command):
+    done = subprocess.run(
+        [sys.executable, "-m", "ruff", *command, "--no-cache", exports], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout[:3000]
