@@ -96,3 +96,7 @@ def test_one_line_of_anything_is_not_a_table_without_rows():
     assert verdict("format: csv", "ID;Name\n", "id,name\n") == "pass"
     assert verdict("format: csv", "id,name\n", []) == "pass"
     assert verdict("format: csv\nnormalize: [row_values]", "n\n", "count\n") == "pass"
+
+
+def test_a_golden_emptied_by_a_lossy_step_and_then_a_safe_one_fails():
+    assert verdict("normalize: [strip_punctuation, strip_invisible]", "?", "\u200b!") == "fail"

@@ -27,9 +27,16 @@ class Removing(NamedTuple):
         return Pair(after.actual, after.expected, pair.case, pair.location, (*after.history, removal))
 
 
+def shows_nothing(value: Value) -> bool:
+    """Hollow, or soon to be: a later safe step may take the invisible characters that are left."""
+    if isinstance(value, str):
+        return not any(char.isprintable() and char != " " for char in value)
+    return isinstance(value, list | dict) and all(shows_nothing(child) for _, child in children_of(value))
+
+
 def was_emptied(before: Value, after: Value, at: Location) -> bool:
-    if is_hollow(after):
-        return not is_hollow(before)
+    if shows_nothing(after):
+        return not shows_nothing(before)
     if not at or type(before) is not type(after):
         return False
     old, new = dict(children_of(before)), dict(children_of(after))
