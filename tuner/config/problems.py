@@ -41,7 +41,8 @@ def unknown_name(what: str, name: object, valid: Iterable[str]) -> str:
     close = difflib.get_close_matches(wanted, names, 1, 0.6) or [known for known in names if wanted in known][:1]
     if not close and len(names) <= 16:
         return f"unknown {what} {show(str(name))}; choose from {', '.join(names)}"
-    return f"unknown {what} {show(str(name))}; did you mean {(close or difflib.get_close_matches(wanted, names, 1, 0))[0]}?"
+    nearest = (close or difflib.get_close_matches(wanted, names, 1, 0))[0]
+    return f"unknown {what} {show(str(name))}; did you mean {nearest}?"
 
 
 def mapping_at(address: Address, written: Value, what: str, keys: Iterable[str]) -> Mapping[str, Value]:
