@@ -42,6 +42,7 @@ def options_cell(options: Iterable[Option]) -> str:
 def example_cell(kind: StepKind, example: Example) -> str:
     ran = run_example(kind, example)
     setting = f"<br>with {code(ran.step)}" if ran.step != kind.name else ""
+    setting += f"<br>{code(ran.setting)}" if ran.setting else ""
     return f"{code(show(ran.artifact))} for {code(show(ran.golden))}{setting}"
 
 

@@ -21,6 +21,8 @@ PROJECT = Path(__file__).parents[2]
 ODD_VALUES = ["", " A b\n", "10", "```json\n{}\n```", None, True, 1.5, float("nan"), [], [2, "a", 2], {"a": [{}]}]
 # The options that a check requires. A new check with a required option needs its entry.
 CHECK_OPTIONS = {
+    "overlap": {"min": 0.5, "fuzzy": 0.8},
+    "similar": {"min": 0.7},
     "regex": {"pattern": r"\d"},
     "rule": {"expr": "it == golden or len(it) > 2"},
     "schema": {"schema": {"type": ["string", "array"], "minLength": 2}},

@@ -7,6 +7,7 @@ from tuner.analysis.subject import Subject
 from tuner.config.parse import parse_spec
 from tuner.config.yaml_text import flow
 from tuner.engine.catalogue import Example, StepKind
+from tuner.engine.display import show
 from tuner.engine.values import Value, to_value
 
 
@@ -14,8 +15,9 @@ class ExampleRun(NamedTuple):
     step: str  # as YAML
     artifact: Value
     golden: Value
-    without: str  # the verdict of `equals` alone
+    without: str  # the verdict of the check alone
     with_step: str
+    setting: str  # the question or the check, where the example has one
 
 
 def written_example(kind: StepKind, example: Example) -> Value:
@@ -26,7 +28,10 @@ def written_example(kind: StepKind, example: Example) -> Value:
 
 def run_example(kind: StepKind, example: Example) -> ExampleRun:
     step = flow(written_example(kind, example))
-    spec = parse_spec(f"normalize: [{step}]", Path("example.yaml"))
-    subject = Subject(to_value(example.artifact), [to_value(example.golden)])
+    check = flow(to_value(dict(example.check or {"type": "equals"})))
+    spec = parse_spec(f"normalize: [{step}]\nchecks: [{check}]", Path("example.yaml"))
+    case = {} if example.input is None else {"input": example.input}
+    subject = Subject(to_value(example.artifact), [to_value(example.golden)], case)
+    setting = f"under {check}" if example.check else f"asked {show(example.input)}" if example.input else ""
     verdicts = (subject.judge(variant).verdict for variant in (spec.only([]), spec))
-    return ExampleRun(step, subject.actual, subject.goldens[0], next(verdicts), next(verdicts))
+    return ExampleRun(step, subject.actual, subject.goldens[0], next(verdicts), next(verdicts), setting)

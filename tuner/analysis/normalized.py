@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tuner.analysis.subject import Subject
 from tuner.config.build import Layer
 from tuner.config.build_steps import enabled, stage_of
-from tuner.config.spec import CheckSpec, VerifierSpec
+from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
 from tuner.engine.errors import Unfit
 from tuner.engine.formats.reader import Unparsed
 from tuner.engine.pair import Pair
@@ -33,7 +33,7 @@ def normalized(spec: VerifierSpec, subject: Subject, selected: CheckSpec) -> tup
         above = {at[:depth] for at in taken for depth in range(len(at) + 1)}
         if not any(at in above or any(at[:depth] in taken for depth in range(len(at))) for at in locations):
             taken.update(locations)
-            pair = run_layers([Layer(check.path, check.steps) for check in checks], pair)
+            pair = run_layers([Layer(check.path, check.steps) for check in checks], pair, spec.steps)
     return pair.actual, pair.expected
 
 
@@ -44,15 +44,16 @@ def located(check: CheckSpec, value: Value) -> list[Location]:
         return []
 
 
-def run_layers(layers: Sequence[Layer], pair: Pair) -> Pair:
+def run_layers(layers: Sequence[Layer], pair: Pair, earlier: Sequence[StepSpec] = ()) -> Pair:
     if not layers:
         return pair
     path, steps, _ = layers[0]
     try:
         if path is None:
             for step in enabled(steps):
-                pair = stage_of(step, before_mending=True)(pair)
-            return run_layers(layers[1:], pair)
+                pair = stage_of(step, earlier, before_mending=True)(pair)
+                earlier = [*earlier, step]
+            return run_layers(layers[1:], pair, earlier)
         found, wanted = path.select(pair.actual), path.select(pair.expected)
     except Unfit:
         return pair
@@ -61,7 +62,7 @@ def run_layers(layers: Sequence[Layer], pair: Pair) -> Pair:
     for place in sides[0] | sides[1]:
         (at, actual), (golden_at, expected) = (side.get(place, (NOWHERE, ABSENT)) for side in sides)
         node = Pair(actual, expected, pair.case, pair.location + at, pair.history)
-        actuals[at], goldens[golden_at] = run_layers([Layer(None, steps), *layers[1:]], node)[:2]
+        actuals[at], goldens[golden_at] = run_layers([Layer(None, steps), *layers[1:]], node, earlier)[:2]
     return pair._replace(actual=put(pair.actual, actuals), expected=put(pair.expected, goldens))
 
 

@@ -59,7 +59,11 @@ def describe(kind: StepKind) -> None:
     for title, example in (("Rescues a right answer", kind.rescues), ("Would admit a wrong one", kind.admits)):
         ran = run_example(kind, example)
         before, after = ((verdict.upper(), VERDICT_STYLES[verdict]) for verdict in (ran.without, ran.with_step))
-        out.print(Text.assemble("\n", (title, "bold"), ": ", before, " without, ", after, f" with {ran.step}"))
+        out.print(
+            Text.assemble(
+                "\n", (title, "bold"), ": ", before, " without, ", after, f" with {ran.step} {ran.setting}".rstrip()
+            )
+        )
         out.print(Text(f"  artifact  {show(ran.artifact)}\n  golden    {show(ran.golden)}"), soft_wrap=True)
 
 

@@ -69,19 +69,23 @@ def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Check]]:
     builder = CheckBuilder(mends=any(step.reads_golden for step in enabled(spec.all_steps())))
     done, pending = [Layer(None, steps[:shared], top=True)], [Layer(None, steps[shared:], top=True)]
     checks = [Check(check.id, builder.test(check, done, pending), check.otherwise) for check in spec.checks]
-    return builder.stages(steps[:shared], spec.checks), checks
+    return builder.stages(steps[:shared], spec.checks, []), checks
 
 
 class CheckBuilder(NamedTuple):
     mends: bool
 
-    def stages(self, steps: Sequence[StepSpec], checks: Sequence[CheckSpec]) -> list[Stage]:
+    def stages(self, steps: Sequence[StepSpec], checks: Sequence[CheckSpec], before: list[Layer]) -> list[Stage]:
         """The steps as these checks need them."""
         comparing = [leaf.compares_golden for check in checks for leaf in check.leaves()]
         usable = [step for step in steps if all(comparing) or not step.reads_golden]
         needs_golden = any(check.needs_golden for check in checks)
         usable = [step for step in usable if needs_golden or step.side != "golden"]
-        return [stage_of(step, guarded=needs_golden, before_mending=self.mends) for step in usable]
+        earlier = [step for layer in before for step in layer.steps]
+        return [
+            stage_of(step, earlier + usable[:index], guarded=needs_golden, before_mending=self.mends)
+            for index, step in enumerate(usable)
+        ]
 
     def test(self, check: CheckSpec, done: list[Layer], pending: list[Layer]) -> AnyTest:
         """Build a check inside the layers that are `done`; it runs the `pending` ones itself."""
@@ -92,8 +96,8 @@ class CheckBuilder(NamedTuple):
             test, pending = any_of(check, [self.test(inner, done, pending) for inner in check.of]), []
         else:
             test = any_of(check, [self.test(inner, [*done, *pending], []) for inner in check.of])
-        for layer in reversed(pending):
-            if stages := self.stages(layer.steps, [check]):
+        for index, layer in reversed(list(enumerate(pending))):
+            if stages := self.stages(layer.steps, [check], done + pending[:index]):
                 test = After(stages, test)
             if layer.path:
                 test = At(layer.path, test, check.needs_golden)
@@ -115,7 +119,8 @@ class CheckBuilder(NamedTuple):
         if check.value is ABSENT:
             return test
         if steps:
-            test = After([stage_of(step, guarded=True) for step in steps], test)
+            earlier = [step for layer in layers for step in layer.steps]
+            test = After([stage_of(step, earlier, guarded=True) for step in steps], test)
         return Given(check.value, test)
 
 

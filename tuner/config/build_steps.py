@@ -1,6 +1,6 @@
 """StepSpecs to the stages that the engine runs."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Protocol
 
@@ -8,11 +8,12 @@ from tuner.config.spec import StepSpec
 from tuner.engine.emptied import Removing
 from tuner.engine.pair import Pair
 from tuner.engine.pair_stages import Mend, Sorting
+from tuner.engine.question import WithInput
 from tuner.engine.reach import each_container, each_number, each_scalar, each_text, outermost_lists, the_node
 from tuner.engine.report import Failure
 from tuner.engine.stages import Extractor, Locations, OneSidedStep, Step, Within
 
-WALKS = {"text": each_text, "number": each_number, "scalar": each_scalar}
+WALKS = {"text": each_text, "input": each_text, "number": each_number, "scalar": each_scalar}
 
 
 # mypy takes a callable NamedTuple for a protocol, but not for a Callable.
@@ -44,21 +45,31 @@ def reach_of(step: StepSpec) -> AnyReach:
     return {"node": the_node, "lists": outermost_lists, "containers": each_container}[reach]
 
 
-def stage_of(step: StepSpec, *, guarded: bool = False, before_mending: bool = False) -> AnyStage:
+def stage_of(
+    step: StepSpec, earlier: Sequence[StepSpec] = (), *, guarded: bool = False, before_mending: bool = False
+) -> AnyStage:
     """Build one step. `guarded`: a comparison follows; `before_mending`: so does a step that reads the golden."""
-    stage = bare_stage(step)
+    stage = bare_stage(step, earlier)
     if before_mending and step.name == "sort" and step.side != "golden":
         return Sorting(stage, step.path, step.deep)
     return Removing(step.name, stage) if guarded and may_empty_golden(step) else stage
 
 
-def bare_stage(step: StepSpec) -> AnyStage:
+def bare_stage(step: StepSpec, earlier: Sequence[StepSpec]) -> AnyStage:
     function = bind(step.kind.function, step.arguments)
+    if step.kind.reach == "input":
+        rewrites = [bind(one.kind.function, one.arguments) for one in earlier if rewrites_input(one)]
+        return WithInput(function, rewrites, reach_of(step), step.side)
     if step.reads_golden:
         return Mend(function, step.path, step.side)
     if step.kind.role == "require":
         return Extractor(step.name, function, step.path, step.side, step.optional)
     return Step(function, reach_of(step)) if step.side == "both" else OneSidedStep(step.side, function, reach_of(step))
+
+
+def rewrites_input(step: StepSpec) -> bool:
+    """Tell whether the question goes through a step too, so that its words are spelt as the artifact's are."""
+    return step.enabled and (step.kind.reach, step.kind.role) == ("text", "rewrite") and step.side != "golden"
 
 
 def may_empty_golden(step: StepSpec) -> bool:

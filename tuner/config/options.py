@@ -7,7 +7,7 @@ import typing
 import warnings
 from collections.abc import Mapping
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from tuner.config.positions import Address
@@ -17,6 +17,7 @@ from tuner.engine.catalogue import CheckKind, StepKind
 from tuner.engine.display import show
 from tuner.engine.errors import TunerError
 from tuner.engine.filter_paths import FilterPath, compile_query
+from tuner.engine.likeness import Share, WordMatcher, count_near_words
 from tuner.engine.paths import Selector, SimplePath
 from tuner.engine.rules.rule import Rule
 from tuner.engine.values import Value
@@ -113,6 +114,9 @@ def convert(address: Address, annotation: Any, written: Value) -> Any:
         return require(isinstance(written, bool), "true or false")
     if origin is Decimal:
         return require(number, "a number")
+    if annotation in (Share, WordMatcher):
+        share = require(number and 0 < written <= 1, "a number above 0, and at most 1")
+        return share if annotation is Share else partial(count_near_words, similarity=share)
     if origin is int:
         return int(require(number and written.adjusted() < 9 and written == int(written), "a whole number"))
     if origin is dict:

@@ -40,7 +40,7 @@ class StepSpec:
 
     @property
     def reads_golden(self) -> bool:
-        return self.kind.reach == "pair"
+        return self.kind.reach in ("pair", "input")
 
 
 Steps = tuple[StepSpec, ...]

@@ -16,8 +16,9 @@ RISKS: tuple[Risk, ...] = ("safe", "careful", "lossy")
 #   lists                  the selected node; without `at`, the outermost lists; with `deep`, all lists
 #   containers             the selected node; without `at`, every list and object, innermost first
 #   selection              the whole value and the locations that `at` selects
-#   pair                   the selected node of the artifact and of the golden; it returns both
-Reach = Literal["text", "number", "scalar", "node", "lists", "containers", "selection", "pair"]
+#   pair                   the whole artifact and golden, `within` and `unordered`; it returns both
+#   input                  every text, and the words of the question
+Reach = Literal["text", "number", "scalar", "node", "lists", "containers", "selection", "pair", "input"]
 
 # require: returns None when it finds nothing, which fails the check unless `optional` is set
 # extract, select: keeps a part, so a check's `value` does not go through it at the top level
@@ -32,6 +33,8 @@ class Example(NamedTuple):
     artifact: object
     golden: object
     options: Mapping[str, object] | None = None  # as a verifier writes them, where they differ from `rescues`
+    input: str | None = None  # the question
+    check: Mapping[str, object] | None = None  # as a verifier writes it, where it is not `equals`
 
 
 class StepKind(NamedTuple):

@@ -231,7 +231,7 @@ def details_of(name: str, preview: Preview | None, problem: str) -> Content:
         rows.append(plain(f"{preview.problem}. Press tab to type options.", "$text-warning"))
     for word, example in zip(("Rescues", "Would admit"), preview.examples if preview else (), strict=False):
         style = "$text-success" if word == "Rescues" else "$text-error"
-        setting = f"  with {example.step}" if example.step != name else ""
+        setting = f"  with {example.step}" * (example.step != name) + f"  {example.setting}".rstrip()
         pair = Content.assemble(plain(show(example.artifact)), (" for ", DIM), plain(show(example.golden)))
         rows += ["", Content.assemble((word, f"bold {style}"), plain(setting, DIM)), pair]
     rows += ["", Content.styled("Options", "bold")]

@@ -1,0 +1,1 @@
+"""Files of cases: many artifacts, each with its golden and perhaps a label."""

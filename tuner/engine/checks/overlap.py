@@ -1,0 +1,79 @@
+"""Comparison by shared words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from tuner.engine.catalogue import check_type
+from tuner.engine.checks.contains import has_phrase
+from tuner.engine.checks.regex import searchable_text
+from tuner.engine.errors import Unfit
+from tuner.engine.likeness import Share, WordMatcher, reaches
+from tuner.engine.numbers import find_numbers, numeral_spans, read_number
+from tuner.engine.pair import Pair
+from tuner.engine.report import Failure
+from tuner.engine.values import Value, kind_of
+from tuner.engine.wording import words_of
+
+Measure = Literal["recall", "precision", "f1"]
+
+
+def golden_text(golden: Value) -> str:
+    try:
+        text = searchable_text(golden)
+    except Unfit:
+        raise Unfit(f"the golden must be text, and is {kind_of(golden)}") from None
+    if not text or text.isspace():
+        raise Unfit("there is nothing to compare with: the golden is empty")
+    return text
+
+
+def unshared_words(wanted: list[str], found: list[str]) -> tuple[list[str], list[str]]:
+    """What is left of each side once equal words are paired off."""
+    spare, lacking = Counter(found), []
+    for word in wanted:
+        if spare.get(word):
+            spare[word] -= 1
+        else:
+            lacking.append(word)
+    return lacking, list(spare.elements()) if lacking else []
+
+
+def overlap_ratio(measure: str, shared: int, wanted: int, found: int) -> tuple[int, int]:
+    return (2 * shared, wanted + found) if measure == "f1" else (shared, wanted if measure == "recall" else found)
+
+
+def lacking_numbers(text: str, golden: str) -> list[str]:
+    """The golden's numerals that the text has neither by value nor as they are written."""
+    numerals = [golden[start:end] for start, end in numeral_spans(golden)] if re.search(r"[\d¼-¾⅐-⅞]", golden) else []
+    if not numerals:
+        return []
+    values = {number.value for number in find_numbers(text)}
+    return [numeral for numeral in numerals if read_number(numeral) not in values and not has_phrase(text, numeral)]
+
+
+@check_type(
+    "overlap",
+    compares=True,
+    options={
+        "min": "the least share of words",
+        "measure": "whose share: recall (the golden's words), precision (the artifact's) or f1",
+        "fuzzy": "the similarity at which two words without digits count as one",
+        "numbers": "false lets a number of the golden be missing",
+    },
+)
+def overlap(
+    pair: Pair, *, min_: Share, measure: Measure = "recall", fuzzy: WordMatcher | None = None, numbers: bool = True
+) -> Iterator[Failure]:
+    """Enough words are shared, and every number of the golden is in the text."""
+    text, golden = searchable_text(pair.actual), golden_text(pair.expected)
+    found, wanted = words_of(text), words_of(golden)
+    lacking, spare = unshared_words(wanted, found)
+    shared = len(wanted) - len(lacking) + (fuzzy(lacking, spare) if fuzzy and lacking else 0)
+    part, whole = overlap_ratio(measure, shared, len(wanted), len(found))
+    if not reaches(part, whole, min_):
+        score = f"{measure} is {100 * part // max(whole, 1) / 100:g}, below {min_}"
+        yield Failure(pair.location, "shares too few words", pair.expected, pair.actual, score)
+    elif numbers and (missing := lacking_numbers(text, golden)):
+        yield Failure(pair.location, "lacks a number", pair.expected, pair.actual, ", ".join(missing[:5])[:80])

@@ -1,0 +1,56 @@
+"""Steps that give up words, or parts of them, for comparisons that count words."""
+
+import re
+from functools import lru_cache
+
+from tuner.engine.catalogue import Example, step
+from tuner.engine.packages import needs_package
+from tuner.engine.wording import without_words
+
+# No negation is among them, and no word of direction, order or amount, since those turn an answer round.
+STOPWORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an and are as at be been being by did do does for had has have having he her hers him his in is it its of
+        on or our she so than that the their theirs them then there these they this those to was we were what when
+        where which who whom whose with you your s""",
+    )
+)
+
+
+@step(
+    risk="lossy",
+    can_empty=True,
+    rescues=Example("the Bank of England", "Bank England"),
+    admits=Example("cats or dogs", "cats and dogs"),
+)
+def drop_stopwords(text: str) -> str:
+    """Delete small English words such as the, of and is; negations stay."""
+    return without_words(text, STOPWORDS)
+
+
+@lru_cache(maxsize=100_000)
+def stem_of(word: str) -> str:
+    with needs_package("snowballstemmer"):
+        import snowballstemmer
+
+    lower = word.lower()
+    root: str = snowballstemmer.stemmer("english").stemWord(lower)  # a stemmer has state, so threads cannot share one
+    return "".join(ours if ours.lower() == theirs else theirs for ours, theirs in zip(word, root, strict=False))
+
+
+@step(risk="lossy", rescues=Example("running tests", "run test"), admits=Example("university", "universe"))
+def stem(text: str) -> str:
+    """Cut English words to their stems: passing and passed become pass."""
+    return re.sub(r"\b[A-Za-z]{3,40}\b", lambda word: stem_of(word[0]), text)
+
+
+@step(
+    risk="lossy",
+    reach="input",
+    rescues=Example("Michigan", "Lake Michigan", input="Which lake lies beside Chicago?"),
+    admits=Example("cats chase dogs", "dogs chase cats", input="Do cats bother dogs?"),
+)
+def drop_input_words(text: str, words: frozenset[str]) -> str:
+    """Delete the words that the question (the case's `input`) already holds, unless that would empty the golden."""
+    return without_words(text, words)
