@@ -35,6 +35,9 @@ class Request:
     goldens: tuple[object, ...] = ()
     case: dict[str, Value] = field(default_factory=dict)
     timeout: float = DEFAULT_TIMEOUT
+    cases: Path | None = None  # in place of the verifier's own
+    mapping: dict[str, str] = field(default_factory=dict)  # the case file's names for the fields
+    case_id: str | None = None  # the case that takes the artifact's place
 
 
 class View(NamedTuple):
