@@ -16,6 +16,9 @@ COMMANDS = {
     "check": "judge an artifact: PASS, FAIL or UNKNOWN",
     "explain": "show the value after each step, and what each did for the verdict",
     "suggest": "find the least risky steps that make an artifact pass",
+    "eval": "judge a file of cases, and count right and wrong verdicts",
+    "probe": "find wrong answers that pass, and harmless changes that fail",
+    "tune": "search for the verifier that is most accurate on labelled cases",
     "export": "write the verifier as a stand-alone script",
     "steps": "list the normalization steps, or describe one",
 }

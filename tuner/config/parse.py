@@ -10,6 +10,7 @@ from tuner.config.bundled import find_verifier
 from tuner.config.kinds import CHECKS
 from tuner.config.options import Option, convert_all
 from tuner.config.parse_checks import CheckParser
+from tuner.config.parse_criteria import parse_criteria
 from tuner.config.parse_steps import parse_steps
 from tuner.config.positions import line_of
 from tuner.config.problems import Mistake, VerifierError, mapping_at
@@ -28,11 +29,13 @@ TOP_OPTIONS = [
     Option("artifact", str, None, "the file to judge when none is given"),
     Option("golden", str, None, "the file with the right answer"),
     Option("goldens", list[str], None, "several files, of which one must fit"),
+    Option("cases", str, None, "the case file for `eval` and `tune`"),
     Option("format", Format, None, "how both sides are read, whatever their extension"),
     Option("encoding", str, "utf-8", "how their bytes become text"),
     Option("delimiter", str, None, "a table's separator; by default it is taken from the table"),
     Option("normalize", Value, None, "steps that run first, on the whole artifact and golden"),
     Option("checks", Value, None, "what must hold; by default one `equals`"),
+    Option("criteria", Value, None, "rules that the figures of `eval` must meet, such as `accuracy >= 0.95`"),
 ]
 
 
@@ -92,6 +95,8 @@ def spec_of(written: Value, text: str, path: Path) -> VerifierSpec:
         encoding=encoding_of(values.get("encoding", "utf-8")),
         delimiter=values.get("delimiter"),
         schema_files=tuple(parser.schema_files),
+        cases=file_at("cases", path, values["cases"]) if "cases" in values else None,
+        criteria=parse_criteria(values.get("criteria")),
     )
     if all(check.otherwise == "warn" for check in spec.checks):
         raise Mistake(("checks",), "every check only warns, so nothing could fail")

@@ -101,6 +101,8 @@ class VerifierSpec:
     encoding: str = "utf-8-sig"
     delimiter: str | None = None
     schema_files: tuple[Path, ...] = ()
+    cases: Path | None = None
+    criteria: tuple[Rule, ...] = ()  # over the figures of `eval`
 
     @property
     def needs_golden(self) -> bool:
