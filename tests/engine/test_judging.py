@@ -14,7 +14,8 @@ from tuner.engine.display import to_json
 @pytest.mark.parametrize("kind", STEPS.values(), ids=STEPS)
 def test_a_steps_examples_fail_without_it_and_pass_with_it(kind):
     for example in (kind.rescues, kind.admits):
-        assert run_example(kind, example)[-2:] == ("fail", "pass")
+        ran = run_example(kind, example)
+        assert (ran.without, ran.with_step) == ("fail", "pass")
 
 
 @pytest.mark.parametrize("name", [name for name, kind in STEPS.items() if kind.risk != "safe" and name != "keep_where"])
