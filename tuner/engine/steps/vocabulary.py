@@ -39,7 +39,7 @@ def stem_of(word: str) -> str:
     return "".join(ours if ours.lower() == theirs else theirs for ours, theirs in zip(word, root, strict=False))
 
 
-@step(risk="lossy", rescues=Example("running tests", "run test"), admits=Example("university", "universe"))
+@step(risk="lossy", rescues=Example("running tests", "run test"), admits=Example("animation", "animal"))
 def stem(text: str) -> str:
     """Cut English words to their stems: passing and passed become pass."""
     return re.sub(r"\b[A-Za-z]{3,40}\b", lambda word: stem_of(word[0]), text)
