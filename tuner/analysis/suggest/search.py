@@ -108,16 +108,23 @@ class Search:
         kept = [one for one in ranked if len(one.changes) <= len(ranked[0].changes) + 1][:MAX_SUGGESTIONS]
         if kept and kept[0].risk != "lossy":
             return Advice(self.result.verdict, kept, [])
-        failures = [(c.id, failure) for c in self.result.checks if not holds(c) for failure in c.failures]
-        return Advice(self.result.verdict, kept, statements(self.spec, self.real or failures), self.complete)
+        real = self.real or failures_in(self.result)
+        return Advice(self.result.verdict, kept, statements(self.spec, real), self.complete)
+
+
+def failures_in(result: Result) -> list[tuple[str, Failure]]:
+    """What decides against a pass, each with its check's id."""
+    return [(check.id, failure) for check in result.checks if not holds(check) for failure in check.failures]
+
+
+def searched(spec: VerifierSpec, subject: Subject, result: Result) -> Search:
+    search = Search(spec, subject, result)
+    if [check.id for check in result.checks] == [check.id for check in spec.checks]:  # else judging ran out of time
+        within_time(JUDGINGS_OF_TIME * subject.timeout, search.run)
+    return search
 
 
 def suggest(spec: VerifierSpec, subject: Subject) -> Advice:
     """Find the changes to a verifier that make an artifact pass, or say which differences are real."""
     result = subject.judge(spec)
-    if result.verdict == "pass":
-        return Advice("pass", [], [])
-    search = Search(spec, subject, result)
-    if [check.id for check in result.checks] == [check.id for check in spec.checks]:  # else judging ran out of time
-        within_time(JUDGINGS_OF_TIME * subject.timeout, search.run)
-    return search.advice()
+    return Advice("pass", [], []) if result.verdict == "pass" else searched(spec, subject, result).advice()
