@@ -1,6 +1,6 @@
 """Cases as subjects, read once so that they can be judged by many variants of a verifier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from tuner.analysis.subject import Subject
 from tuner.cases.case import Case
 from tuner.config.readers import reader_of
 from tuner.config.spec import VerifierSpec
+from tuner.engine.errors import Unfit
 from tuner.engine.limits import DEFAULT_TIMEOUT
 from tuner.engine.values import Value
 
@@ -17,13 +18,22 @@ class ReadCase(NamedTuple):
     subject: Subject
 
 
-def read_subjects(spec: VerifierSpec, cases: Iterable[Case], timeout: float = DEFAULT_TIMEOUT) -> Iterator[ReadCase]:
+def case_reader(spec: VerifierSpec, timeout: float = DEFAULT_TIMEOUT) -> Callable[[Case], ReadCase]:
+    """Reads cases as the verifier reads its files. Judging one that has a problem is an error."""
     read = reader_of(spec)
 
     @cache
     def own_goldens() -> list[Value]:
         return [read(path, "golden") for path in spec.goldens]
 
-    for case in cases:
+    def read_case(case: Case) -> ReadCase:
+        if case.problem:
+            return ReadCase(case, Subject(Unfit(case.problem), [Unfit(case.problem)], {}, timeout))
         goldens = [read(golden, "golden") for golden in case.goldens] or own_goldens()
-        yield ReadCase(case, Subject(read(case.artifact, "artifact"), goldens, case.fields, timeout))
+        return ReadCase(case, Subject(read(case.artifact, "artifact"), goldens, case.fields, timeout))
+
+    return read_case
+
+
+def read_subjects(spec: VerifierSpec, cases: Iterable[Case], timeout: float = DEFAULT_TIMEOUT) -> Iterator[ReadCase]:
+    return map(case_reader(spec, timeout), cases)

@@ -4,7 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from tuner.analysis.case_subjects import case_reader
 from tuner.analysis.subject import Subject, read_subject
+from tuner.cli.case_inputs import add_case, chosen_case
 from tuner.config.parse import read_spec
 from tuner.config.spec import VerifierSpec
 from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_BYTES
@@ -19,6 +21,11 @@ def add_inputs(parser: ArgumentParser) -> None:
     parser.add_argument("artifact", nargs="?", type=Path, help="the file to judge; - is standard input")
     parser.add_argument("-g", "--golden", action="append", default=[], type=Path, help="a right answer; repeatable")
     parser.add_argument("--input", metavar="TEXT", help="the question that the artifact answers")
+    add_timeout(parser)
+    add_case(parser)
+
+
+def add_timeout(parser: ArgumentParser) -> None:
     parser.add_argument("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="0 sets no limit")
 
 
@@ -40,4 +47,6 @@ def timeout_of(options: Namespace) -> float:
 
 def read_inputs(options: Namespace) -> tuple[VerifierSpec, Subject]:
     spec = read_spec(options.verifier)
+    if case := chosen_case(options, spec):
+        return spec, case_reader(spec, timeout_of(options))(case).subject
     return spec, read_subject(spec, artifact_of(options), options.golden, case_of(options), timeout_of(options))

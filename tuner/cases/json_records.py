@@ -1,0 +1,90 @@
+"""Records from JSON Lines, and from a JSON list, one at a time."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TextIO
+
+from msgspec.json import Decoder
+
+from tuner.cases.records import NOT_UTF8, TOO_LONG, UNDECODED, Record, bounded_lines, members_of
+from tuner.engine.formats.json_values import JSON_STRING, parse_json_text
+from tuner.engine.formats.syntax import PastLimit, Unparsable
+from tuner.engine.limits import MAX_BYTES
+from tuner.engine.values import Value
+
+CHUNK = 1 << 16
+NEXT_MARK = re.compile(r'(?:[^"\[\]{},]++|"(?:[^"\\\n]++|\\.?)*+"?)*+([\[\]{},]|\Z)')
+TOKEN = re.compile(rf"{JSON_STRING}|[\[\]{{}},:]|[^\s\"\[\]{{}},:]++")
+decode_flat = Decoder(dict[str, str | int | bool | list[str] | None]).decode
+
+
+class Item(NamedTuple):
+    line: int
+    start: int
+    text: str
+
+
+def strict_members(text: str) -> dict[str, Value] | str:
+    if UNDECODED.search(text):
+        return NOT_UTF8
+    try:
+        return members_of(parse_json_text(text.removeprefix("\ufeff")))
+    except PastLimit as error:
+        return error.cause
+    except Unparsable as error:
+        return f"not valid JSON: {error.cause}"
+
+
+def json_line_records(file: TextIO, _: Mapping[str, str]) -> Iterator[Record]:
+    for number, line in enumerate(bounded_lines(file), 1):
+        try:
+            # msgspec keeps the last of two equal keys. With no colon to spare, no key was there twice.
+            if len(line) < CHUNK and line.count(":") == len(members := decode_flat(line)):
+                yield number, members
+                continue
+        except ValueError:
+            pass
+        if not line.isspace():
+            yield number, strict_members(line) if line else TOO_LONG
+
+
+def is_json_list(file: TextIO) -> bool:
+    """Tell a list from JSON Lines under the name `.json`."""
+    head = file.read(CHUNK).lstrip()
+    file.seek(0)
+    if re.match(r"\{\s*[\r\n]", head):
+        raise Unparsable("a JSON case file is a list of cases, and this is one object", 1)
+    return head.startswith("[")
+
+
+def json_records(file: TextIO, mapping: Mapping[str, str]) -> Iterator[Record]:
+    if not is_json_list(file):
+        return json_line_records(file, mapping)
+    return ((item.line, strict_members(item.text)) for item in json_items(file))
+
+
+def json_items(file: TextIO) -> Iterator[Item]:
+    """Cut a list at its commas, so that a fault inside one item leaves the others readable."""
+    buffer, passed, start, at, depth, line, after_comma = "", 0, 0, 0, 0, 1, False
+    while found := NEXT_MARK.match(buffer, at):
+        if not (mark := found[1]):
+            if len(buffer) - start > MAX_BYTES:
+                raise PastLimit(TOO_LONG, line)
+            if not (more := file.read(max(CHUNK, len(buffer) - start))):
+                raise Unparsable("the file ends before the list is closed", line)
+            buffer, passed, at, start = buffer[start:] + more, passed + start, at - start, 0
+            continue
+        at = found.end()
+        if depth == 0 or (depth == 1 and mark in ",]"):
+            piece = buffer[start : at - 1]
+            lead = len(piece) - len(piece.lstrip())
+            if depth and piece.strip():
+                yield Item(line + piece.count("\n", 0, lead), passed + start + lead, piece.strip())
+            elif depth and (after_comma or mark == ","):
+                raise Unparsable("a trailing comma is not allowed in JSON", line)
+            start, line, after_comma = at, line + piece.count("\n"), mark == ","
+        depth += (mark in "[{") - (mark in "]}")
+        if depth == 0:
+            if mark != "]" or (buffer[at:] + file.read(CHUNK)).strip():
+                raise Unparsable("the list of cases ends here, and the file does not", line)
+            return

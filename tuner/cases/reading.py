@@ -1,0 +1,146 @@
+"""A case file as a stream of cases."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from tuner.cases.case import Case
+from tuner.cases.columns import Columns, columns_of, listed, wanted_columns
+from tuner.cases.fields import LABELS, artifact_of, goldens_of, label_of, name_of, other_fields
+from tuner.cases.json_records import json_line_records, json_records
+from tuner.cases.records import Record
+from tuner.cases.table_records import csv_records
+from tuner.cases.yaml_records import yaml_records
+from tuner.config.problems import short_path
+from tuner.engine.display import show
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.reader import FORMAT_OF_SUFFIX
+from tuner.engine.formats.syntax import Unparsable
+
+READERS: dict[str, Callable[[TextIO, Mapping[str, str]], Iterator[Record]]] = {
+    "jsonl": json_line_records,
+    "json": json_records,
+    "yaml": yaml_records,
+    "csv": csv_records,
+}
+RECORDS_TO_FIND_COLUMNS = 100
+MAX_LAYOUTS = 256
+
+
+def case_format(path: Path) -> str:
+    name = FORMAT_OF_SUFFIX.get(path.suffix.lower(), "jsonl").replace("tsv", "csv")
+    if name not in READERS or path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".gz", ".zip"):
+        raise TunerError(f"{short_path(path)}: a case file is JSON Lines, JSON, YAML or CSV; save it as one of them")
+    return name
+
+
+def read_cases(path: str | os.PathLike[str], mapping: Mapping[str, str] = {}) -> Iterator[Case]:
+    """Each case in turn. A bad line is a case with a `problem`; a file that cannot be used is a TunerError."""
+    path = Path(path)
+    try:
+        with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
+            yield from cases_in(file, path, mapping)
+    except OSError as error:
+        raise TunerError(f"the case file {short_path(path)} cannot be read: {error.strerror or error}") from None
+
+
+def find_case(path: Path, case_id: str, mapping: Mapping[str, str] = {}) -> Case:
+    """The one usable case with this id."""
+    found = [case for case in read_cases(path, mapping) if case.id == case_id]
+    if not found:
+        example = next((f"; the first is {show(case.id)}" for case in read_cases(path, mapping)), "")
+        raise TunerError(f"{short_path(path)} has no case {show(case_id)}{example}")
+    if len(found) > 1:
+        raise TunerError(f"{short_path(path)}: lines {found[0].line} and {found[1].line} both have the id {case_id}")
+    if found[0].problem:
+        raise TunerError(f"{short_path(path)}:{found[0].line}: {found[0].problem}")
+    return found[0]
+
+
+def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str]) -> Iterator[Case]:
+    """A case for each record of an open file. Only what few records need is done outside this loop, for speed."""
+    name, folder, new = case_format(path), path.absolute().parent, tuple.__new__
+    layouts = Layouts(path, mapping)
+    names: tuple[str, ...] | None = None
+    previous = on_line = 0
+    members: Any
+    try:
+        for line, members in layouts.checked(READERS[name](file, mapping)):
+            on_line, previous = on_line + 1 if line == previous else 1, line
+            case_id = None
+            try:
+                if type(members) is str:
+                    raise Unfit(members)
+                if names != (keys := tuple(members)):
+                    columns, names = layouts.of(keys), keys
+                    id_at, label_at, group_at, artifact_at, artifact_file, golden_at, *_ = columns
+                    lone_golden = None if columns.goldens or columns.golden_file else golden_at
+                    has_fields = columns.others or columns.input or columns.snapshot
+                get = members.get
+                case_id = name_of(get(id_at)) or numbered(line, on_line)
+                if type(artifact := get(artifact_at)) is not str or artifact_file:
+                    artifact = artifact_of(members, columns, folder)
+                if type(golden := get(lone_golden)) is str and golden.strip():
+                    goldens: list[object] = [golden]
+                else:
+                    goldens = goldens_of(members, columns, folder, name == "csv")
+                label = LABELS[label] if type(label := get(label_at)) is str and label in LABELS else label_of(label)
+                group = name_of(members[group_at]) if group_at else None
+                fields = other_fields(members, columns) if has_fields else {}
+                yield new(Case, (case_id, line, artifact, goldens, label, group, fields, ""))
+            except Unfit as problem:
+                yield Case(case_id or numbered(line, on_line), line, "", [], None, None, {}, str(problem))
+    except Unparsable as error:
+        raise TunerError(f"{short_path(path)}{f':{error.line}' * bool(error.line)}: {error.cause}") from None
+    layouts.require_mapped()
+
+
+def numbered(line: int, on_line: int) -> str:
+    """The id of a case that has none. A JSON list may hold many on one line."""
+    return str(line) if on_line == 1 else f"{line}.{on_line}"
+
+
+class Layouts:
+    """The columns of each set of names in a file, and what no record has had yet."""
+
+    def __init__(self, path: Path, mapping: Mapping[str, str]) -> None:
+        self.path, self.mapping = path, mapping
+        self.unseen = {field: name for field, name in wanted_columns(mapping).items() if field in mapping}
+        self.known: dict[tuple[str, ...], Columns] = {}
+
+    def of(self, names: tuple[str, ...]) -> Columns:
+        if names not in self.known:
+            if len(self.known) == MAX_LAYOUTS:
+                self.known.clear()
+            columns = self.known[names] = columns_of(names, self.mapping)
+            self.unseen = {field: name for field, name in self.unseen.items() if not getattr(columns, field)}
+        return self.known[names]
+
+    def checked(self, records: Iterator[Record]) -> Iterable[Record]:
+        """Refuse a file whose first records have no artifact."""
+        head = []
+        for record in records:
+            head.append(record)
+            try:
+                columns = self.of(tuple(record[1])) if isinstance(record[1], dict) else Columns()
+            except Unfit:
+                return chain(head, records)
+            if columns.artifact or columns.artifact_file:
+                return chain(head, records)
+            if len(head) == RECORDS_TO_FIND_COLUMNS:
+                break
+        if not self.known:
+            return chain(head, records)
+        self.require_mapped()
+        raise self.lacking("`artifact`", "name it, as in --map artifact=COLUMN")
+
+    def require_mapped(self) -> None:
+        if self.known and self.unseen:
+            field, name = next(iter(self.unseen.items()))
+            raise self.lacking(show(name), f"correct --map {field}={name}")
+
+    def lacking(self, column: str, fix: str) -> TunerError:
+        names = dict.fromkeys(chain.from_iterable(self.known))
+        return TunerError(f"{short_path(self.path)} has no column {column}, only {listed(names) or 'none'}: {fix}")

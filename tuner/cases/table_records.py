@@ -1,0 +1,99 @@
+"""Records from CSV and TSV, one at a time."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import NamedTuple, TextIO
+
+from tuner.cases.cells import GUARD
+from tuner.cases.columns import ARTIFACT_FIELDS, folded, wanted_columns
+from tuner.cases.records import NOT_UTF8, TOO_LONG, UNDECODED, Record, bounded_lines
+from tuner.engine.formats.syntax import PastLimit, Unparsable
+from tuner.engine.formats.table_rows import table_rows
+from tuner.engine.formats.tables import (
+    SAMPLE_LINES,
+    SEPARATOR_LINE,
+    SEPARATORS,
+    filled_width,
+    ragged_row,
+    sample_rows,
+    table_records,
+)
+
+
+class Header(NamedTuple):
+    line: int
+    names: list[str]
+    delimiter: str
+
+
+class Row(NamedTuple):
+    line: int
+    last_line: int
+    cells: list[str] | str  # or why it has none
+
+
+def header_of(sample: list[str], mapping: Mapping[str, str]) -> Header:
+    """The first row that names the artifact's column; what stands above it is a title."""
+    wanted = {folded(name) for field, name in wanted_columns(mapping).items() if field in ARTIFACT_FIELDS}
+    declared = SEPARATOR_LINE.fullmatch(sample[0])
+    found = [
+        Header(line, cells[: filled_width(cells)], delimiter)
+        for delimiter in (declared[1] if declared else "," + SEPARATORS)
+        for line, cells in sample_rows(sample, delimiter)
+        if wanted.intersection(map(folded, cells))
+    ]
+    if found:
+        return min(found, key=lambda header: (header.line, -len(header.names)))
+    if UNDECODED.search(sample[0]):
+        raise Unparsable(NOT_UTF8)
+    return Header(0, table_records(sample)[0], ",")
+
+
+def rows_of(lines: Iterable[str], header: Header) -> Iterator[Row]:
+    """The header and the rows below it that are not blank. Reading goes on after one that is broken."""
+    last = header.line - 1
+
+    def counted() -> Iterator[str]:
+        nonlocal last
+        for line in islice(lines, last, None):
+            last += 1
+            if not line:
+                raise PastLimit(TOO_LONG, last)
+            yield line
+
+    source = counted()
+    while True:
+        first = last + 1
+        try:
+            for line, cells in table_rows(source, header.delimiter, first):
+                if "".join(cells).strip():
+                    yield Row(line, last, cells)
+                first = last + 1
+            return
+        except PastLimit:
+            raise
+        except Unparsable as error:
+            yield Row(first, last, error.cause + f"; lines {first} to {last} are left out" * (last > first))
+
+
+def csv_records(file: TextIO, mapping: Mapping[str, str]) -> Iterator[Record]:
+    lines = bounded_lines(file)
+    sample = list(islice(lines, SAMPLE_LINES))
+    if not "".join(sample).strip():
+        return
+    header = header_of(sample, mapping)
+    names, width = header.names, len(header.names)
+    if not header.line:
+        yield 1, dict.fromkeys(names, "")  # so that the error can list the columns
+        return
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        raise Unparsable(f"the column {repeated[0]} is there twice", header.line)
+    for line, _, cells in islice(rows_of(chain(sample, lines), header), 1, None):
+        if isinstance(cells, str):
+            yield line, cells
+        elif len(cells) != width and (len(cells) < width or filled_width(cells) > width):
+            yield line, ragged_row(line, len(cells), header.line, width, header.delimiter).cause
+        elif UNDECODED.search("".join(cells)):
+            yield line, NOT_UTF8
+        elif cells[:width] != names:  # files that were joined repeat their header
+            yield line, {name: cell.removeprefix(GUARD) for name, cell in zip(names, cells, strict=False) if name}

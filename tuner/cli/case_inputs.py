@@ -1,0 +1,63 @@
+"""The arguments that name a case file, or one case in it. The readers are imported on use: `check` rarely needs them."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from tuner.cases.case import Case
+from tuner.config.spec import VerifierSpec
+from tuner.engine.errors import TunerError
+
+
+def add_cases(parser: ArgumentParser) -> None:
+    parser.add_argument("--cases", type=Path, metavar="FILE", help="JSON Lines, JSON, YAML or CSV")
+    meaning = "the column that holds a field, as in artifact=response; repeatable"
+    parser.add_argument("--map", action="append", default=[], metavar="FIELD=COLUMN", help=meaning)
+
+
+def add_case(parser: ArgumentParser) -> None:
+    add_cases(parser)
+    parser.add_argument("--case", metavar="ID", help="put this case in the artifact's place")
+
+
+def mapping_of(options: Namespace) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for written in options.map:
+        field, sign, column = written.partition("=")
+        if not sign:
+            raise TunerError(f"--map takes FIELD=COLUMN, as in artifact=response, not {written}")
+        if mapping.setdefault(field.strip().lower(), column) != column:
+            raise TunerError(f"--map names two columns for {field}")
+    return mapping
+
+
+def cases_path(options: Namespace, spec: VerifierSpec) -> Path:
+    path: Path | None = options.cases or spec.cases
+    if path is None:
+        raise TunerError("no cases: give a file with --cases, or name it under `cases` in the verifier")
+    return path
+
+
+def cases_of(options: Namespace, spec: VerifierSpec) -> Iterator[Case]:
+    from tuner.cases.reading import read_cases
+
+    return read_cases(cases_path(options, spec), mapping_of(options))
+
+
+def require_one_artifact(options: Namespace) -> None:
+    if options.case is not None and options.artifact:
+        raise TunerError("give an artifact or --case, not both")
+
+
+def chosen_case(options: Namespace, spec: VerifierSpec) -> Case | None:
+    """The case that `--case` names, with `--golden` and `--input` in place of its own."""
+    if options.case is None:
+        if options.cases:
+            raise TunerError("say which case with --case ID; `tuner eval` judges them all")
+        return None
+    from tuner.cases.reading import find_case
+
+    require_one_artifact(options)
+    case = find_case(cases_path(options, spec), options.case, mapping_of(options))
+    given = {} if options.input is None else {"input": options.input}
+    return case._replace(goldens=options.golden or case.goldens, fields=case.fields | given)
