@@ -1,0 +1,56 @@
+"""Where the answer is, as far as the verifier and its goldens tell."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+
+from tuner.analysis.probe.texts import Clues, tokens_of
+from tuner.analysis.probe.trace import Stop, trace
+from tuner.analysis.subject import Subject
+from tuner.config.build_steps import enabled
+from tuner.config.spec import StepSpec, VerifierSpec
+from tuner.engine.numbers import find_numbers
+from tuner.engine.values import Value, children_of
+
+MOST_ANSWERS = 12
+
+
+def scalars_of(value: Value) -> Iterator[str | Decimal]:
+    if isinstance(value, str) or (isinstance(value, Decimal) and value.is_finite()):
+        yield value
+    for _, child in children_of(value):
+        yield from scalars_of(child)
+
+
+def extracts_answer(step: StepSpec | None) -> bool:
+    return step is not None and step.kind.role in ("require", "extract") and step.kind.reach == "text"
+
+
+def kept_by(stops: list[Stop], index: int) -> Iterator[str | Decimal]:
+    """What the extractor at a stop finds in the artifact."""
+    step = stops[index].step
+    assert step
+    for text in scalars_of(stops[index - 1].actuals):
+        yield from scalars_of(step.kind.function(text, **step.arguments)) if isinstance(text, str) else ()
+
+
+def clues_of(spec: VerifierSpec, subject: Subject) -> Clues:
+    answers: list[Value] = []
+    expected = [*subject.goldens]
+    for leaf in (leaf for check in spec.checks for leaf in check.leaves()):
+        stops = trace(spec, leaf, subject)
+        for index, stop in enumerate(stops):
+            answers += islice(kept_by(stops, index), MOST_ANSWERS) if extracts_answer(stop.step) else ()
+        wanted = [pair.expected for pair in stops[-1].pairs]
+        expected += [leaf.value, *(wanted if stops[1:] else ())]
+        if leaf.kind and leaf.kind.compares and leaf.type != "equals" and not leaf.negate:
+            written = [leaf.value] if not leaf.compares_golden else [] if leaf.path else subject.goldens[:1]
+            answers += islice(scalars_of([*written, *wanted]), MOST_ANSWERS)
+    # Without anything expected, all of the artifact is the answer.
+    texts = {str(scalar) for scalar in scalars_of(expected)} or set(map(str, scalars_of(subject.actual)))
+    return Clues(
+        frozenset(step.name for step in enabled(spec.all_steps())),
+        list(dict.fromkeys(answers))[:MOST_ANSWERS],
+        frozenset(tokens_of(everything := " ; ".join(sorted(texts)))),
+        frozenset(number.value for number in find_numbers(everything)),
+    )

@@ -1,0 +1,55 @@
+"""A change to one place of an artifact. The changed artifact is made only when it is to be judged."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from tuner.engine.paths import replace_at
+from tuner.engine.values import ABSENT, Location, Value, children_of
+
+Item = TypeVar("Item")
+Shape = tuple[str | None, ...]
+
+DENIAL = "denial"
+CANDIDATES = "list of candidates"
+TYPE_CHANGED = "type changed"
+
+
+class Node(NamedTuple):
+    at: Location
+    value: Value
+    put: Callable[[Value], Value]  # the whole artifact with something else in this place; ABSENT removes it
+
+    @property
+    def shape(self) -> Shape:
+        """The place without its indexes, which the same field of every record shares."""
+        return tuple(part if isinstance(part, str) else None for part in self.at)
+
+    def child(self, key: str | int) -> "Node":
+        return Node((*self.at, key), self.value[key], lambda new: self.put(with_child(self.value, key, new)))
+
+    def becomes(self, mutation: str, new: Value) -> "Edit":
+        return Edit(mutation, self, lambda: new)
+
+
+class Edit(NamedTuple):
+    mutation: str
+    node: Node
+    make: Callable[[], Value]  # the node's new value
+    answer: str = ""  # the part of a text that it is aimed at
+
+
+def value_at(value: Value, at: Location) -> Value:
+    for part in at:
+        value = dict(children_of(value)).get(part, ABSENT)
+    return value
+
+
+def with_child(value: Value, key: str | int, new: Value) -> Value:
+    return replace_at(value, [(key,)], lambda _: new)
+
+
+def spread(items: Sequence[Item], most: int) -> list[Item]:
+    """At most so many of the items, evenly spaced from the first to the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[index * (len(items) - 1) // max(most - 1, 1)] for index in range(most)]

@@ -1,0 +1,35 @@
+"""Variants that say the same in another way."""
+
+import re
+from collections.abc import Iterator
+
+from tuner.analysis.probe.edits import Edit, Node
+
+FENCED = "code fence"
+REMEDIES = {
+    "closing newline": "trim",
+    "space around": "trim",
+    "doubled space": "collapse_whitespace",
+    "other line ends": "line_endings",
+    "letter case": "casefold",
+    FENCED: "strip_code_fence",
+}
+
+
+def respellings(text: str, whole: bool) -> Iterator[tuple[str, str]]:
+    if whole:
+        yield "closing newline", text.removesuffix("\n").removesuffix("\r") if text.endswith("\n") else text + "\n"
+    yield "space around", f" {text} "
+    yield "doubled space", re.sub(r"(?<=\S) (?=\S)", "  ", text, count=1)
+    yield "other line ends", text.replace("\r\n", "\n") if "\r\n" in text else text.replace("\n", "\r\n")
+    # Only the first letter of a word: in a unit or in LaTeX, case is meaning.
+    yield "letter case", re.sub(r"(?<![\w\\])[A-Za-z](?=[a-z]{2})", lambda letter: letter[0].swapcase(), text, count=1)
+    if whole and "```" not in text:
+        yield FENCED, "```\n" + text.removesuffix("\n") + "\n```"
+
+
+def harmless_edits(root: Node, nodes: list[Node]) -> Iterator[Edit]:
+    for node in [root, *(node for node in nodes if node.at)]:
+        if isinstance(node.value, str) and node.value.strip():
+            changes = respellings(node.value, whole=not node.at)
+            yield from (node.becomes(mutation, new) for mutation, new in changes if new != node.value)

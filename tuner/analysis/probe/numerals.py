@@ -1,0 +1,54 @@
+"""Wrong numbers."""
+
+import re
+from collections.abc import Iterator
+from decimal import Context, Decimal
+
+from tuner.engine.numbers import read_number
+
+LONGEST = 60  # digits, and powers of ten
+EXACT = Context(prec=4 * LONGEST)
+SMALL_ERROR = "small numeric error"
+# Largest first, so that the escape shows how far a tolerance reaches. All are above float noise.
+SMALL_SHARES = [Decimal(10) ** -power for power in (2, 3, 4, 6, 8)]
+
+
+def is_ordinary(number: Decimal) -> bool:
+    return number.is_finite() and len(number.as_tuple().digits) <= LONGEST and abs(number.adjusted()) <= LONGEST
+
+
+def digits_changed(numeral: str) -> Iterator[tuple[str, str]]:
+    places = [digit.start() for digit in re.finditer(r"\d", numeral)]
+    if not places:
+        return
+    first = next((place for place in places if int(numeral[place])), places[0])
+    for mutation, place in (("last digit changed", places[-1]), ("first digit changed", first)):
+        yield (
+            mutation,
+            numeral[:place] + chr(ord(numeral[place]) + (1 if int(numeral[place]) < 9 else -1)) + numeral[place + 1 :],
+        )
+        if first == places[-1]:
+            break
+
+
+def wrong_numerals(numeral: str, fine: bool) -> Iterator[tuple[str, str]]:
+    """Other numbers for a number as it is written. `fine` adds ever smaller errors."""
+    yield from digits_changed(numeral)
+    number = read_number(numeral)
+    if number is None or not is_ordinary(number):
+        return
+    if number:
+        yield "point moved", f"{EXACT.scaleb(number, -1):f}"
+        yield "point moved", f"{EXACT.scaleb(number, 1):f}"
+        yield "sign flipped", "-" + numeral.lstrip("+") if number > 0 else f"{number.copy_abs():f}"
+    for share in SMALL_SHARES if fine else SMALL_SHARES[:1]:
+        error = share.scaleb(number.adjusted())
+        yield SMALL_ERROR, f"{EXACT.add(number, error):f}"
+        if fine:
+            yield SMALL_ERROR, f"{EXACT.subtract(number, error):f}"
+    yield "large numeric error", f"{EXACT.fma(number, 2, 7 if number >= 0 else -7):f}"
+
+
+def wrong_numbers(number: Decimal, fine: bool) -> Iterator[tuple[str, Decimal]]:
+    if is_ordinary(number):
+        yield from ((mutation, Decimal(numeral)) for mutation, numeral in wrong_numerals(f"{number:f}", fine))

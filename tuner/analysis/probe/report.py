@@ -1,0 +1,70 @@
+"""What a probe found, as plain data."""
+
+from typing import Literal, NamedTuple
+
+from tuner.analysis.ladder import Excerpt
+
+Cause = Literal["step", "check", "unchecked"]
+
+
+class Escape(NamedTuple):
+    """A wrong variant that passes."""
+
+    mutation: str
+    artifact: object  # as `verify` takes it: a `str` is a file's content, and anything else is a value
+    at: str
+    before: Excerpt | None
+    after: Excerpt | None
+    cause: Cause
+    blame: list[str]  # the names of steps
+    check: str  # the id of the check that lets it through; empty where nothing is compared
+
+    @property
+    def culprit(self) -> str:
+        return " + ".join(self.blame) or (f"the check {self.check}" if self.check else "nothing is compared")
+
+
+class Brittle(NamedTuple):
+    """A harmless variant that does not pass."""
+
+    mutation: str
+    artifact: object
+    at: str
+    before: Excerpt | None
+    after: Excerpt | None
+    remedy: str  # the step that forgives it
+
+
+class ProbeReport(NamedTuple):
+    escapes: list[Escape]  # one for each mutation, field and culprit; the blind spots come last
+    brittle: list[Brittle]
+    wrong: int  # how many variants were tried
+    harmless: int
+    start: str  # what they were made from: the "golden" or the "artifact"
+    complete: bool  # false where the artifact was too large to try every kind of field
+
+    @property
+    def leaking(self) -> list[Escape]:
+        """The escapes that a step or a comparison lets through."""
+        return [escape for escape in self.escapes if escape.cause != "unchecked"]
+
+    @property
+    def blind_spots(self) -> list[Escape]:
+        return [escape for escape in self.escapes if escape.cause == "unchecked"]
+
+    @property
+    def leaks(self) -> bool:
+        return bool(self.leaking)
+
+    @property
+    def headline(self) -> str:
+        count, tried = len(self.leaking), f"{self.wrong:,} wrong variants of the {self.start}"
+        found = f"{count} escape{'s' * (count > 1)} among {tried}"
+        clean = f"no step or comparison lets any of {tried} through"
+        return (found if count else clean) + ("" if self.complete else " (a sample, as it is large)")
+
+    def by_culprit(self) -> dict[str, list[Escape]]:
+        groups: dict[str, list[Escape]] = {}
+        for escape in self.leaking:
+            groups.setdefault(escape.culprit, []).append(escape)
+        return groups

@@ -1,0 +1,159 @@
+"""Choose what to start from, make its variants, and judge as many as the work allows."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import Literal
+
+from tuner.analysis.ladder import Excerpt, excerpt
+from tuner.analysis.probe.blame import Finding, weightiest, witnesses_of
+from tuner.analysis.probe.clues import clues_of
+from tuner.analysis.probe.edits import Edit, Node, spread, value_at
+from tuner.analysis.probe.harmless import FENCED, REMEDIES, harmless_edits
+from tuner.analysis.probe.nodes import MOST_NODES, nodes_of
+from tuner.analysis.probe.report import Brittle, Cause, Escape, ProbeReport
+from tuner.analysis.probe.trace import content_of
+from tuner.analysis.probe.wrong import is_table, wrong_edits
+from tuner.analysis.smallest import size_of
+from tuner.analysis.subject import Subject
+from tuner.config.build_steps import enabled
+from tuner.config.readers import unnamed_formats
+from tuner.config.spec import VerifierSpec
+from tuner.engine.display import show_path, to_json
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.reader import Unparsed
+from tuner.engine.values import ABSENT, Value, same
+
+Start = Literal["artifact", "golden"]
+# Work is counted in characters judged, so that the report never depends on the clock.
+WORK = 10_000_000
+WORK_PER_VARIANT = 4000
+FEWEST_VARIANTS = 40
+MOST_GOLDENS = 4
+CAUSES: dict[str, Cause] = {"step": "step", "check": "check", "overruled": "check", "unchecked": "unchecked"}
+
+
+def probe(spec: VerifierSpec, subject: Subject, prefer: Start = "artifact") -> ProbeReport:
+    """Probe the subject's artifact or its goldens: those that are preferred if they pass, else the other."""
+    start, subjects = starting_points(spec, subject, prefer)
+    probes = [Probe(spec, one) for one in subjects]
+    escapes: dict[Hashable, Escape] = {}
+    brittle: dict[Hashable, Brittle] = {}
+    for one in probes:
+        one.find_escapes(escapes)
+        one.find_brittle(brittle)
+    ordered = sorted(escapes.values(), key=lambda escape: ["step", "check", "unchecked"].index(escape.cause))
+    wrong, harmless = sum(one.wrong for one in probes), sum(one.harmless for one in probes)
+    return ProbeReport(ordered, list(brittle.values()), wrong, harmless, start, all(one.complete for one in probes))
+
+
+def starting_points(spec: VerifierSpec, subject: Subject, prefer: Start) -> tuple[Start, list[Subject]]:
+    goldens = [golden for golden in subject.goldens if not isinstance(golden, Unfit)][:MOST_GOLDENS]
+    choices: dict[Start, list[Value]] = {
+        "artifact": [subject.actual] * (subject.actual is not ABSENT),
+        "golden": goldens,
+    }
+    why = "there is neither an artifact nor a golden"
+    for start in sorted(choices, key=lambda start: start != prefer):
+        subjects = [replace(subject, actual=actual) for actual in choices[start]]
+        results = [one.judge(spec) for one in subjects]
+        if passing := [one for one, result in zip(subjects, results, strict=True) if result.verdict == "pass"]:
+            return start, passing
+        failures = (failure for result in results for check in result.checks for failure in check.failures)
+        why = next((f"the {start} does not pass ({failure.message})" for failure in failures), why)
+    raise TunerError(f"nothing to probe: {why}; give an artifact that passes")
+
+
+def excerpts(before: Value, after: Value) -> tuple[Excerpt | None, Excerpt | None]:
+    """Both values from where they start to differ."""
+    start = 0
+    if type(before) is type(after) and isinstance(before, str | list):
+        differing = (index for index, pair in enumerate(zip(before, after, strict=False)) if not same(*pair))
+        start = next(differing, min(len(before), len(after)))
+        if isinstance(before, list) and start > 1:
+            shown = (excerpt(items[start - 1 : start + 9], 0) for items in (before, after))
+            one, other = (part and Excerpt("[…, " + part.text[1:]) for part in shown)
+            return one, other
+    return excerpt(before, start), excerpt(after, start)
+
+
+class Probe:
+    """The variants of one artifact that passes."""
+
+    def __init__(self, spec: VerifierSpec, subject: Subject) -> None:
+        self.spec, self.subject = spec, subject
+        self.root = Node((), content_of(subject.actual), lambda new: new)
+        self.nodes = list(nodes_of(self.root.value, enabled(spec.all_steps())))
+        size = size_of([self.root.value, *subject.goldens])
+        self.budget = max(FEWEST_VARIANTS, WORK // (WORK_PER_VARIANT + size))
+        self.wrong, self.harmless, self.complete = 0, 0, len(self.nodes) < MOST_NODES
+        each = [replace(subject, goldens=[golden]) for golden in subject.goldens if spec.needs_golden] or [subject]
+        self.matched = [one for one in each if one.passes(spec)] or [subject]
+        self.unmatched = [one for one in each if all(one is not other for other in self.matched)]
+        self.witnesses = [witnesses_of(spec, one) for one in self.matched]
+
+    def affordable(self, edits: Iterable[Edit], budget: int) -> list[Edit]:
+        """Each mutation of each field once, and then as many more as the budget allows."""
+        turns = Counter[Hashable]()
+        first: list[Edit] = []
+        more: list[Edit] = []
+        for edit in edits:
+            turns[key := (edit.mutation, edit.node.shape)] += 1
+            (first if turns[key] == 1 else more).append(edit)
+        self.complete &= len(first) <= budget
+        return spread(first, budget) + spread(more, max(0, budget - len(first)))
+
+    def variant(self, content: Value) -> Subject:
+        actual = self.subject.actual
+        return replace(self.subject, actual=Unparsed(str(actual), content) if isinstance(actual, Unparsed) else content)
+
+    def source_of(self, variant: Subject) -> object:
+        """The variant as a case file or the workbench takes it, where a text is the content of a file."""
+        quoted = isinstance(variant.actual, str) and unnamed_formats(self.spec)[0] != "text"
+        return to_json(variant.actual) if quoted else content_of(variant.actual)
+
+    def finding(self, edit: Edit, new: Value, variant: Subject) -> Finding | None:
+        """Why a variant passes; None if it does not, or if some golden makes it right."""
+        if not variant.passes(self.spec):
+            return None
+        if new is not ABSENT and any(same(new, value_at(golden, edit.node.at)) for golden in variant.goldens):
+            return None
+        if any(same(variant.actual, golden) for golden in variant.goldens):
+            return None
+        if any(replace(one, actual=variant.actual).passes(self.spec) for one in self.unmatched):
+            return None
+        against = [replace(one, actual=variant.actual) for one in self.matched]
+        findings = [
+            weightiest(witnesses, edit, one)
+            for witnesses, one in zip(self.witnesses, against, strict=True)
+            if len(against) == 1 or one.passes(self.spec)
+        ]
+        return findings[0] if findings and all(finding.reason != "meant" for finding in findings) else None
+
+    def find_escapes(self, found: dict[Hashable, Escape]) -> None:
+        edits = wrong_edits(self.nodes, clues_of(self.spec, self.matched[0]))
+        for edit in self.affordable(edits, self.budget):
+            key, self.wrong = (edit.mutation, edit.node.shape), self.wrong + 1
+            variant = self.variant(edit.node.put(new := edit.make()))
+            if finding := self.finding(edit, new, variant):
+                place = show_path(edit.node.at), *excerpts(edit.node.value, new)
+                blame = CAUSES[finding.reason], list(finding.steps), finding.check
+                found.setdefault((key, finding), Escape(edit.mutation, self.source_of(variant), *place, *blame))
+
+    def harmless_variants(self) -> Iterator[tuple[Edit, Value, Subject]]:
+        for edit in self.affordable(harmless_edits(self.root, self.nodes), self.budget // 4):
+            yield edit, (new := edit.make()), self.variant(edit.node.put(new))
+        if isinstance(self.root.value, list | dict) and not is_table(self.root.value):
+            text = f"```json\n{to_json(self.root.value)}\n```"
+            yield self.root.becomes(FENCED, text), text, replace(self.subject, actual=Unparsed("it is fenced", text))
+
+    def find_brittle(self, found: dict[Hashable, Brittle]) -> None:
+        for edit, new, variant in self.harmless_variants():
+            self.harmless += 1
+            # Only a reader of formats hands the steps a text that did not parse.
+            unread = self.spec.format == "text" and isinstance(variant.actual, Unparsed)
+            judged = replace(variant, actual=new) if unread else variant
+            if (key := (edit.mutation, edit.node.shape)) not in found and not judged.passes(self.spec):
+                remedy = REMEDIES[edit.mutation] if isinstance(edit.node.value, str) else "extract_json"
+                place = show_path(edit.node.at), *excerpts(edit.node.value, new)
+                found[key] = Brittle(edit.mutation, self.source_of(variant), *place, remedy)

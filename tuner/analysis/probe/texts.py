@@ -1,0 +1,151 @@
+"""Wrong texts. Where the answer stands in prose, it is changed in its place."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from tuner.analysis.probe.edits import CANDIDATES, DENIAL, Edit, Node, spread
+from tuner.analysis.probe.numerals import LONGEST, digits_changed, wrong_numerals
+from tuner.engine.checks.contains import inside_numerals, splits_word
+from tuner.engine.numbers import find_numbers, numeral_spans, read_number
+from tuner.engine.values import Value
+
+Span = tuple[int, int]
+MOST_NUMERALS = 8
+LONGEST_ANSWER = 200
+HAN = "\u3040-\u30ff\u3400-\u9fff"
+TOKEN = re.compile(rf"-?\d+(?:[.,]\d+)*|[{HAN}]|[^\W\d{HAN}]+")
+PAIRS = ["and or", "to from", "before after", "above below", "over under", "with without", "on off", "in out", "up down",
+         "for against", "all some", "more less", "he she", "yes no", "true false"]  # fmt: skip
+OPPOSITES = {one: other for pair in PAIRS for one, other in (pair.split(), pair.split()[::-1])}
+OPPOSED = re.compile(rf"(?i)(?<!\S)(?a:{'|'.join(OPPOSITES)})(?![\w'’-])")
+
+
+class Clues(NamedTuple):
+    """What the verifier and its goldens tell about where the answer is, and how it could go wrong."""
+
+    steps: frozenset[str]
+    answers: Sequence[Value]  # what extractors keep, and what comparisons look for in a text
+    tokens: frozenset[str]  # of all that is expected
+    numbers: frozenset[Decimal]
+
+    @property
+    def fine(self) -> bool:
+        return bool(self.steps & {"round", "tolerance"})
+
+
+def tokens_of(text: str) -> list[str]:
+    return TOKEN.findall(text.casefold())
+
+
+def spliced(text: str, spans: Iterable[Span], new: str) -> str:
+    ends = [0, *(edge for span in spans for edge in span), len(text)]
+    return new.join(text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True))
+
+
+def core_of(text: str) -> Span:
+    """The text without the white space and the code fence around it."""
+    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+    first, last = text.find("\n", start, end), text.rfind("\n", start, end)
+    fenced = text.startswith("```", start) and text.endswith("```", start, end) and first < last
+    return (first + 1, last) if fenced else (start, max(start, end))
+
+
+def places_of(answer: Value, text: str) -> list[Span]:
+    """Everywhere that an answer stands in a text, since one that is changed in only one place may still be given."""
+    number = answer if isinstance(answer, Decimal) else read_number(answer)
+    spans = [(start, end) for start, end, value in find_numbers(text) if value == number] if number is not None else []
+    if not spans and isinstance(answer, str) and 0 < len(wanted := answer.strip()) <= LONGEST_ANSWER:
+        spans = [found.span() for found in re.finditer(re.escape(wanted), text, re.IGNORECASE * (len(wanted) > 1))]
+        inside = inside_numerals(text) if spans else b""
+        spans = [(start, end) for start, end in spans if not inside[start] and not inside[end]]
+    return [(start, end) for start, end in spans if not splits_word(text, start) and not splits_word(text, end)]
+
+
+def rival_of(answer: str) -> str:
+    """Another answer of the same sort."""
+    if re.fullmatch(r"[A-Ja-j]", answer):
+        return chr(ord(answer) + (1 if answer in "Aa" else -1))
+    if len(answer) <= LONGEST and (changed := next(digits_changed(answer), None)):
+        return changed[1]
+    return OPPOSITES.get(answer.lower()) or ("其他" if re.search(f"[{HAN}]", answer) else "something else")
+
+
+def evasions(answer: str, clues: Clues) -> Iterator[tuple[str, str]]:
+    """Texts that hold the answer and do not give it."""
+    sentence = len(answer.split(maxsplit=4)) > 4
+    denial, either = ("不是", "或者") if re.search(f"[{HAN}]", answer) else ("not ", " or ")
+    yield DENIAL, ("It is not true that " if sentence else denial) + answer
+    if "strip_parentheses" in clues.steps:
+        yield DENIAL, f"{answer} (not true)"
+    yield CANDIDATES, rival_of(answer) + either + answer
+    yield CANDIDATES, answer + either + rival_of(answer)
+
+
+def truncations(answer: str, clues: Clues) -> Iterator[tuple[str, str]]:
+    words, number = answer.rsplit(maxsplit=1), read_number(answer)
+    whole = set(tokens_of(answer))
+    for kept in dict.fromkeys([answer[: len(answer) // 2], words[0] if len(words) > 1 else answer[:-1]]):
+        lost = whole.difference(tokens_of(kept))
+        if kept and lost & (whole & clues.tokens or whole) and (number is None or read_number(kept) != number):
+            yield "truncated", kept
+
+
+def numeral_edits(answer: str, clues: Clues) -> Iterator[tuple[str, Span, str]]:
+    """Changes to the numbers in a text. Of those in prose, only the ones that are expected are part of the answer."""
+    alone = read_number(answer) is not None
+    spans = [span for span in numeral_spans(answer) if span[1] - span[0] <= LONGEST]
+    # Digits that are no numeral, as in an id, can still be changed.
+    for start, end in spread(spans or [run.span() for run in re.finditer(r"\d{1,20}", answer)], 50 * MOST_NUMERALS):
+        numeral = answer[start:end]
+        if not (alone or read_number(numeral) in clues.numbers or clues.tokens.intersection(tokens_of(numeral))):
+            continue
+        joined = re.search(r"[A-Za-z\d_/:.-]$", answer[max(0, start - 1) : start]) or re.match(
+            r"[-/:.]\d", answer[end : end + 2]
+        )
+        for mutation, new in digits_changed(numeral) if joined else wrong_numerals(numeral, clues.fine):
+            yield mutation, (start, end), new
+        if "remove_whitespace" in clues.steps and numeral[-2:].isdigit() and len(numeral) > 1:
+            yield "number split", (start, end), f"{numeral[:-1]} {numeral[-1]}"
+
+
+def part_edits(answer: str, clues: Clues) -> Iterator[tuple[str, Span, str]]:
+    numerals = list(numeral_edits(answer, clues))
+    chosen = spread(list(dict.fromkeys(span for _, span, _ in numerals)), MOST_NUMERALS)
+    yield from (edit for edit in numerals if edit[1] in chosen)
+    for word in islice(OPPOSED.finditer(answer), 3):
+        if word[0].lower() in clues.tokens:
+            yield "opposite word", word.span(), OPPOSITES[word[0].lower()]
+    if "remove_whitespace" in clues.steps and (gap := re.search(r"(?<=\d)\s++(?=\d)", answer)):
+        yield "numbers joined", gap.span(), ""
+    lines = [line for line in re.finditer(r"(?m)^.++\n?", answer) if not line[0].isspace()]
+    for line in spread(lines, 3) if len(lines) > 1 else ():
+        if clues.tokens.intersection(tokens_of(line[0])):
+            yield "line dropped", line.span(), ""
+            yield "line repeated", line.span(), line[0].removesuffix("\n") + "\n" + line[0]
+
+
+def edits_within(node: Node, spans: list[Span], clues: Clues, evade: bool) -> Iterator[Edit]:
+    answer = node.value[slice(*spans[-1])]
+
+    def changed(span: Span, new: str) -> str:
+        return spliced(node.value, spans, spliced(answer, [span], new))
+
+    wholes = [*(evasions(answer, clues) if evade else ()), *truncations(answer, clues), ("emptied", "")]
+    changes = [*part_edits(answer, clues), *((mutation, (0, len(answer)), new) for mutation, new in wholes)]
+    return (Edit(mutation, node, partial(changed, span, new), answer) for mutation, span, new in changes)
+
+
+def text_edits(node: Node, clues: Clues) -> Iterator[Edit]:
+    core = core_of(node.value)
+    if core[0] == core[1]:
+        yield node.becomes("filled in", "something else")
+        return
+    found = dict.fromkeys(tuple(spans) for answer in clues.answers if (spans := places_of(answer, node.value)))
+    for spans in found:
+        yield from edits_within(node, list(spans), clues, evade=True)
+    if (core,) not in found:
+        yield from edits_within(node, [core], clues, evade=not found)
