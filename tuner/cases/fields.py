@@ -30,7 +30,9 @@ def label_of(written: Value) -> bool | None:
 
 def name_of(written: Value) -> str | None:
     """An id or a group."""
-    return written.strip() or None if isinstance(written, str) else None if written is None else to_json(written)
+    if isinstance(written, str):
+        return written.strip() or None
+    return str(written) if type(written) is int else None if written is None else to_json(written)
 
 
 def file_of(written: Value, field: str, folder: Path) -> Path:

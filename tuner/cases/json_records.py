@@ -7,14 +7,13 @@ from typing import NamedTuple, TextIO
 from msgspec.json import Decoder
 
 from tuner.cases.records import NOT_UTF8, TOO_LONG, UNDECODED, Record, bounded_lines, members_of
-from tuner.engine.formats.json_values import JSON_STRING, parse_json_text
+from tuner.engine.formats.json_values import parse_json_text
 from tuner.engine.formats.syntax import PastLimit, Unparsable
 from tuner.engine.limits import MAX_BYTES
 from tuner.engine.values import Value
 
 CHUNK = 1 << 16
 NEXT_MARK = re.compile(r'(?:[^"\[\]{},]++|"(?:[^"\\\n]++|\\.?)*+"?)*+([\[\]{},]|\Z)')
-TOKEN = re.compile(rf"{JSON_STRING}|[\[\]{{}},:]|[^\s\"\[\]{{}},:]++")
 decode_flat = Decoder(dict[str, str | int | bool | list[str] | None]).decode
 
 

@@ -59,8 +59,8 @@ def find_case(path: Path, case_id: str, mapping: Mapping[str, str] = {}) -> Case
     return found[0]
 
 
-def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str]) -> Iterator[Case]:
-    """A case for each record of an open file. Only what few records need is done outside this loop, for speed."""
+def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str], strict: bool = True) -> Iterator[Case]:
+    """A case for each record of an open file; `strict` requires each mapped column to occur."""
     name, folder, new = case_format(path), path.absolute().parent, tuple.__new__
     layouts = Layouts(path, mapping)
     names: tuple[str, ...] | None = None
@@ -75,11 +75,12 @@ def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str]) -> Iterator[C
                     raise Unfit(members)
                 if names != (keys := tuple(members)):
                     columns, names = layouts.of(keys), keys
-                    id_at, label_at, group_at, artifact_at, artifact_file, golden_at, *_ = columns
+                    id_at, label_at, group_at, artifact_at, artifact_file, golden_at = columns[:6]
                     lone_golden = None if columns.goldens or columns.golden_file else golden_at
                     has_fields = columns.others or columns.input or columns.snapshot
-                get = members.get
-                case_id = name_of(get(id_at)) or numbered(line, on_line)
+                get = members.get  # plain text takes no further call, since this loop sets the pace of `eval`
+                case_id = case_id.strip() if type(case_id := get(id_at)) is str else name_of(case_id)
+                case_id = case_id or numbered(line, on_line)
                 if type(artifact := get(artifact_at)) is not str or artifact_file:
                     artifact = artifact_of(members, columns, folder)
                 if type(golden := get(lone_golden)) is str and golden.strip():
@@ -94,7 +95,8 @@ def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str]) -> Iterator[C
                 yield Case(case_id or numbered(line, on_line), line, "", [], None, None, {}, str(problem))
     except Unparsable as error:
         raise TunerError(f"{short_path(path)}{f':{error.line}' * bool(error.line)}: {error.cause}") from None
-    layouts.require_mapped()
+    if strict:
+        layouts.require_mapped()
 
 
 def numbered(line: int, on_line: int) -> str:

@@ -2,16 +2,37 @@
 
 from argparse import ArgumentParser, Namespace
 
+from tuner.cases.case import Case
+from tuner.cli.case_inputs import add_case, chosen_case
 from tuner.config.build import build
 from tuner.config.parse import read_spec
+from tuner.engine.deadline import within_time
+from tuner.engine.report import Result
+from tuner.engine.run import Verifier
 from tuner.engine.script import add_check_options, run_check_command
+from tuner.engine.values import ABSENT, Value
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("verifier", help="a YAML file, or the name of a bundled verifier")
     add_check_options(parser)
+    add_case(parser)
 
 
 def run(options: Namespace) -> int:
-    verifier = build(read_spec(options.verifier), goldens=[] if options.golden else None)
-    return run_check_command(verifier, options)
+    spec = read_spec(options.verifier)
+    case = chosen_case(options, spec)
+    verifier = build(spec, goldens=[] if options.golden or (case and case.goldens) else None)
+    return run_check_command(bound_to(case, verifier) if case else verifier, options)
+
+
+def bound_to(case: Case, verifier: Verifier) -> Verifier:
+    """A verifier that judges this case, whatever the command line hands it."""
+
+    class CaseVerifier(Verifier):
+        def verify(self, artifact: object = ABSENT, *goldens: object, **fields: Value) -> Result:
+            given = [self.read(golden, "golden") for golden in case.goldens]
+            own = [ABSENT] if self.goldens is None else given or self.goldens
+            return within_time(self.timeout, lambda: self.judge(self.read(case.artifact, "artifact"), own, case.fields))
+
+    return CaseVerifier(*verifier)

@@ -4,18 +4,19 @@ import errno
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from tuner.engine.errors import TunerError
 
 
-def write_atomically(path: Path, data: str | bytes) -> None:
+def write_atomically(path: Path, data: str | bytes | Iterable[bytes]) -> None:
     """Write text as UTF-8 with its line ends as they are; a file keeps its mode, and a link its target."""
     try:
-        content = data.encode() if isinstance(data, str) else data
+        content = [data.encode()] if isinstance(data, str) else [data] if isinstance(data, bytes) else data
         if _is_stream(path):
             with path.open("ab") as stream:
-                stream.write(content)
+                stream.writelines(content)
         else:
             _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
@@ -30,7 +31,7 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and (is_descriptor or not path.is_file())
 
 
-def _replace(file: Path, content: bytes) -> None:
+def _replace(file: Path, content: Iterable[bytes]) -> None:
     if file.exists() and not os.access(file, os.W_OK):  # a rename would get around the protection
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     # Not `tempfile`, whose files ignore the umask.
@@ -40,7 +41,7 @@ def _replace(file: Path, content: bytes) -> None:
         with stream:
             if file.exists():
                 shutil.copymode(file, temporary)
-            stream.write(content)
+            stream.writelines(content)
             stream.flush()
             os.fsync(stream.fileno())
         temporary.replace(file)

@@ -1,0 +1,45 @@
+"""One pass over a case set, in flat memory: the counts, and the first few cases of each kind of trouble."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from tuner.analysis.evaluation import Judge, Outcome
+from tuner.analysis.tally import Tally
+from tuner.cases.case import Case
+
+EXAMPLES = 5
+Kind = tuple[str, bool | None]  # a verdict and a label
+
+
+class Survey:
+    def __init__(self, judge: Judge) -> None:
+        self.judge = judge
+        self.counts: dict[Kind, int] = defaultdict(int)
+        self.first: dict[Kind, list[Case]] = defaultdict(list)
+
+    def count(self, cases: Iterable[Case]) -> None:
+        verdict_of, counts = self.judge.verdict_of_case, self.counts
+        for case in cases:
+            counts[kind] = seen = counts[kind := (verdict_of(case), case.label)] + 1
+            if seen <= EXAMPLES:
+                self.first[kind].append(case)
+
+    def outcomes(self, cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome]]:
+        """As `count`, and tell why each case that fails does."""
+        for case in cases:
+            outcome = self.judge.outcome(self.judge.read(case))
+            self.counts[kind := (outcome.verdict, case.label)] += 1
+            if self.counts[kind] <= EXAMPLES:
+                self.first[kind].append(case)
+            yield case, outcome
+
+    @property
+    def tally(self) -> Tally:
+        tally = Tally()
+        for (verdict, label), count in self.counts.items():
+            tally.add(verdict, label, count)
+        return tally
+
+    def examples(self, verdicts: Iterable[str], labels: Iterable[bool | None] = (True, False, None)) -> list[Case]:
+        cases = [case for verdict in verdicts for label in labels for case in self.first[verdict, label]]
+        return sorted(cases, key=lambda case: case.line)[:EXAMPLES]

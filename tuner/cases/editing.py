@@ -1,0 +1,175 @@
+"""Labelling a case and adding cases. A change is read back before it is written, and is written atomically."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+
+from tuner.cases.case import Case
+from tuner.cases.cells import cell_of
+from tuner.cases.columns import FIELDS, GOLDEN_FIELDS, columns_of, folded, wanted_columns
+from tuner.cases.json_edits import item_starts, with_items, with_member
+from tuner.cases.reading import READERS, case_format, cases_in
+from tuner.cases.table_edits import with_cell, with_rows
+from tuner.config.problems import short_path
+from tuner.config.splice import insert_item, set_key
+from tuner.config.writing import write_atomically
+from tuner.config.yaml_text import block
+from tuner.engine.display import to_json
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.table_rows import table_lines
+from tuner.engine.values import Value, to_value
+
+SPELLINGS: list[tuple[Value, Value]] = [
+    *[("fail", "pass"), (False, True), (0, 1), ("0", "1")],
+    *[("false", "true"), ("False", "True"), ("FALSE", "TRUE"), ("no", "yes"), ("FAIL", "PASS")],
+]
+
+
+class CaseFile:
+    """A case file's text, with its records and cases side by side."""
+
+    def __init__(self, path: Path, mapping: Mapping[str, str]) -> None:
+        self.path, self.mapping, self.format = path, mapping, case_format(path)
+        try:
+            text = path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
+        except OSError as error:
+            raise TunerError(f"the case file {short_path(path)} cannot be read: {error.strerror}") from None
+        self.text = text.removeprefix("\ufeff")
+        self.mark = "\ufeff" * (text != self.text)
+        self.newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+        self.is_list = self.format == "json" and self.text.lstrip()[:1] in ("", "[")
+        self.cases = self.cases_of(self.text)
+        records = READERS[self.format](io.StringIO(self.text, newline=""), mapping)
+        self.records = [members if isinstance(members, dict) else {} for _, members in records]
+
+    def cases_of(self, text: str) -> list[Case]:
+        return list(cases_in(io.StringIO(text, newline=""), self.path, self.mapping, strict=False))
+
+    def column(self, field: str, records: Iterable[Mapping[str, Value]]) -> str:
+        """A field's column as these records spell it, else as it is to be named."""
+        wanted = wanted_columns(self.mapping).get(field)
+        if wanted is None and field in FIELDS:
+            raise self.refusal(f"--map leaves no column for `{field}`")
+        names = (name for record in records for name in record if folded(name) == folded(wanted or field))
+        return next(names, wanted or field)
+
+    def spelt(self, label: bool | None) -> Value:
+        """A label in the words that the file already uses."""
+        column = self.column("label", self.records)
+        used = (record[column] for record in self.records if record.get(column) not in (None, ""))
+        first = next(used, None)
+        pairs = (pair for pair in SPELLINGS if first in pair and isinstance(first, bool) == isinstance(pair[0], bool))
+        return None if label is None else next(pairs, SPELLINGS[0])[label]
+
+    def write(self, text: str) -> None:
+        write_atomically(self.path, (self.mark + text).encode(errors="surrogateescape"))
+
+    def refusal(self, cause: str) -> TunerError:
+        return TunerError(f"{short_path(self.path)} is left as it is: {cause}")
+
+
+def content(case: Case) -> str:
+    """What a case is, wherever it stands and however it is labelled. As text, in which NaN is itself."""
+    fields = {name: value for name, value in case.fields.items() if value != ""}  # a new column adds blanks
+    return repr((case.artifact, list(case.goldens), case.group, fields, bool(case.problem)))
+
+
+def set_label(path: str | os.PathLike[str], case: Case, label: bool | None, mapping: Mapping[str, str] = {}) -> None:
+    """Label a case that was read from this file; None takes its label away."""
+    file = CaseFile(Path(path), mapping)
+    if case.problem:
+        raise file.refusal(f"line {case.line} is no usable case: {case.problem}")
+    found = [index for index, now in enumerate(file.cases) if now.id == case.id and content(now) == content(case)]
+    found = [index for index in found if file.cases[index].line == case.line] or found
+    if len(found) != 1:
+        raise file.refusal(f"it has changed, and line {case.line} is no longer this case")
+    index = found[0]
+    if file.cases[index].label is label:
+        return
+    own, line, value = file.records[index], file.cases[index].line, file.spelt(label)
+    column = columns_of(own, mapping).label or file.column("label", file.records)
+    if file.format == "csv":
+        text = with_cell(file.text, line, column, value, mapping)
+    elif file.format == "yaml":
+        text = set_key(file.text, (index,), column, to_value(value))
+    elif file.is_list:
+        text = with_member(file.text, item_starts(file.text)[index], column, value)
+    else:
+        text = with_member(file.text, sum(map(len, list(table_lines(file.text))[: line - 1])), column, value)
+    labels = [label if at == index else old.label for at, old in enumerate(file.cases)]
+    if [new.label for new in file.cases_of(text)] != labels:
+        raise file.refusal("this label cannot be set without changing another case")
+    file.write(text)
+
+
+def append_cases(
+    path: str | os.PathLike[str], records: Sequence[Mapping[str, Value]], mapping: Mapping[str, str] = {}
+) -> list[str]:
+    """Add cases, given by their fields, to a file that need not exist. A case whose id is absent or taken gets one."""
+    file = CaseFile(Path(path), mapping)
+    if not records:
+        return []
+    numbered = not file.cases or any(file.column("id", file.records) in record for record in file.records)
+    taken = {case.id for case in file.cases}
+    try:
+        written = [record_for(file, with_free_id(record, taken, numbered)) for record in records]
+    except Unfit as error:
+        raise file.refusal(f"a new case cannot be written: {error}") from None
+    text = appended(file, written)
+    cases = file.cases_of(text)
+    old, new = cases[: len(file.cases)], cases[len(file.cases) :]
+    if len(new) != len(records) or list(map(content, old)) != list(map(content, file.cases)):
+        raise file.refusal("the new cases would not read back; is a quote left open at its end?")
+    if problem := next((case.problem for case in new if case.problem), ""):
+        raise file.refusal(f"a new case would not read back: {problem}")
+    file.write(text)
+    return [case.id for case in new]
+
+
+def with_free_id(record: Mapping[str, Value], taken: set[str], numbered: bool) -> dict[str, Value]:
+    """A file whose cases go by their lines stays so."""
+    rest = {field: value for field, value in record.items() if field != "id"}
+    if (given := record.get("id")) is None and not numbered:
+        return rest
+    ids = (f"{given or 'case'}-{number}" for number in count(2 if given else len(taken) + 1))
+    free = next(name for name in chain([str(given)] if given else [], ids) if name not in taken)
+    taken.add(free)
+    return {"id": free, **rest}
+
+
+def record_for(file: CaseFile, fields: dict[str, Value]) -> dict[str, Value]:
+    """A case's fields in the file's own columns and words."""
+    fields = {field: value for field, value in fields.items() if value is not None or field in ("artifact", "golden")}
+    if isinstance(fields.get("label"), bool):
+        fields["label"] = file.spelt(fields["label"])
+    sample = file.records[:1] + file.records[-1:]
+    usable = [field for field in GOLDEN_FIELDS if field in wanted_columns(file.mapping)]
+    used = [field for field in usable if any(file.column(field, sample) in record for record in sample)] or usable
+    if "golden" in fields and ("goldens" in used and "golden" not in used or fields["golden"] in (None, "")):
+        fields["goldens"] = [fields.pop("golden")]
+    elif len(fields.get("goldens") or ()) == 1 and "golden" in used and fields["goldens"][0] not in (None, ""):
+        fields["golden"] = fields.pop("goldens")[0]
+    elif not fields.get("goldens"):
+        fields.pop("goldens", None)
+    return {file.column(field, sample): to_value(value) for field, value in fields.items()}
+
+
+def appended(file: CaseFile, records: list[dict[str, Value]]) -> str:
+    text, newline = file.text, file.newline
+    if file.is_list:
+        return with_items(text if text.strip() else f"[]{newline}", records, newline)
+    if file.format == "yaml" and (file.cases or re.search(r"^\[", text, re.MULTILINE)):
+        for record in records:
+            text = insert_item(text, (), None, record)
+        return text
+    text += newline * (text[-1:] not in ("", "\r", "\n"))
+    if file.format == "yaml":
+        return text + "".join(line + newline for line in block(records))
+    if file.format != "csv":
+        return text + "".join(to_json(record) + newline for record in records)
+    delimiter = "\t" if file.path.suffix.lower() == ".tsv" else ","
+    header = delimiter.join(cell_of(name) for name in records[0]) + newline
+    return with_rows(text if text.strip() else header, records, newline, file.mapping)

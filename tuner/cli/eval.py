@@ -1,0 +1,81 @@
+"""`tuner eval`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tuner.analysis.case_subjects import read_subjects
+from tuner.analysis.criteria import criteria_of
+from tuner.analysis.evaluation import Judge
+from tuner.analysis.survey import Survey
+from tuner.cases.case import Case
+from tuner.cli.case_inputs import add_cases, cases_of, cases_path
+from tuner.cli.eval_report import print_criteria, print_survey, troubles_data
+from tuner.cli.inputs import add_json, add_timeout, add_verifier, timeout_of
+from tuner.cli.progress import progress
+from tuner.config.parse import read_spec
+from tuner.config.problems import short_path
+from tuner.config.spec import VerifierSpec
+from tuner.engine.display import to_json
+from tuner.engine.errors import TunerError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_verifier(parser)
+    add_cases(parser)
+    parser.add_argument("--results", type=Path, metavar="FILE", help="write a line per case: JSON Lines, or CSV")
+    parser.add_argument("--steps", action="store_true", help="add the ledger: what each step rescues and leaks")
+    add_timeout(parser)
+    add_json(parser)
+
+
+def run(options: Namespace) -> int:
+    spec = read_spec(options.verifier)
+    path = cases_path(options, spec)
+    cases = list(cases_of(options, spec)) if options.steps else cases_of(options, spec)
+    survey = Survey(Judge(spec, timeout_of(options)))
+    if options.results:
+        write_survey(survey, progress(cases, "judging"), spec, path, options.results)
+    else:
+        survey.count(progress(cases, "judging"))
+        require_verdicts(survey, path)
+    criteria = criteria_of(spec, survey.tally)
+    if options.steps:
+        from tuner.analysis.ledger import ledger_of
+        from tuner.cli.ledger_report import ledger_data, print_ledger
+
+        ledger = ledger_of(spec, list(read_subjects(spec, cases, timeout_of(options))))
+    if options.json:
+        data = survey.tally.as_data() | {"criteria": [criterion._asdict() for criterion in criteria]}
+        print(to_json(data | troubles_data(survey) | (ledger_data(ledger) if options.steps else {})))
+    else:
+        print_survey(survey, path)
+        if options.steps:
+            print()
+            print_ledger(ledger)
+        print_criteria(criteria)
+    return 0 if all(criterion.met for criterion in criteria) else 1
+
+
+def write_survey(survey: Survey, cases: Iterable[Case], spec: VerifierSpec, path: Path, results: Path) -> None:
+    from tuner.cases.results import Row, result_row, write_results
+
+    for source in (path, spec.path, spec.artifact, *spec.goldens):
+        if source and source.is_file() and results.is_file() and results.samefile(source):
+            raise TunerError(f"--results would overwrite {short_path(source)}; name another file")
+
+    def rows() -> Iterator[Row]:
+        yield from (result_row(case, *outcome) for case, outcome in survey.outcomes(cases))
+        require_verdicts(survey, path)  # before the old results are replaced
+
+    write_results(results, rows())
+
+
+def require_verdicts(survey: Survey, path: Path) -> None:
+    tally = survey.tally
+    if not tally.cases:
+        raise TunerError(f"{short_path(path)} holds no cases")
+    if tally.errors == tally.cases:
+        first = survey.examples(["error"])[0]
+        cause = survey.judge.outcome(survey.judge.read(first)).failure
+        raise TunerError(f"no case could be judged; {short_path(path)}:{first.line}: {cause}")
