@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache, partial
 
 from tuner.analysis.case_subjects import ReadCase
 from tuner.analysis.flips import Flips
@@ -60,15 +59,17 @@ def ledger_of(spec: VerifierSpec, read_cases: Iterable[ReadCase]) -> Ledger:
 
 def enter(ledger: Ledger, subsets: Subsets, read_case: ReadCase) -> None:
     """Count one case. A step that changed nothing in it can turn no verdict, so only the others are judged again."""
-    case, subject = read_case
-    verdict, acted = ("error", 0) if case.problem else subsets.judge(subsets.all, subject)
+    case = read_case.case
+    verdict, acted = ("error", 0) if case.problem else subsets.judge(subsets.all, read_case)
     if verdict in ("error", "late"):
         ledger.skipped += 1
         return
-    judge = cache(partial(subsets.judge, subject=subject))
+    known: dict[Subset, tuple[str, Subset]] = {}
 
     def outcome(subset: Subset) -> str:
-        return "pass" if judge(subset)[0] == "pass" else "fail"
+        if subset not in known:
+            known[subset] = subsets.judge(subset, read_case)
+        return "pass" if known[subset][0] == "pass" else "fail"
 
     final = "pass" if verdict == "pass" else "fail"
     so_far = outcome(0) if acted else final
@@ -82,7 +83,7 @@ def enter(ledger: Ledger, subsets: Subsets, read_case: ReadCase) -> None:
                 entry.added.add(case, so_far == "pass")
             if outcome(others := subsets.all ^ bit) != final:
                 entry.add(case, final == "pass")
-            elif (woken := judge(others)[1] & ~acted) and not entry.covers and outcome(others ^ woken) != final:
+            elif (woken := known[others][1] & ~acted) and not entry.covers and outcome(others ^ woken) != final:
                 note_cover(ledger, entry, woken)
         entry.so_far.add(so_far, case.label)
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from tuner.analysis.subject import Subject, timed_out
-from tuner.config.build import build
+from tuner.analysis.case_subjects import ReadCase
+from tuner.analysis.evaluation import Judge
+from tuner.analysis.subject import timed_out
 from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
-from tuner.engine.deadline import within_time
 from tuner.engine.errors import TunerError
 from tuner.engine.pair import Pair
 from tuner.engine.report import Failure
-from tuner.engine.run import Verifier
 from tuner.engine.values import ABSENT, Value
 
 Subset = int  # bit n stands for the nth enabled step
@@ -52,7 +51,7 @@ class Subsets:
         self.all: Subset = (1 << len(self.steps)) - 1
         self.unseen: Subset = sum(acts_unseen(step, self.steps) << n for n, step in enumerate(self.steps))
         self.acted: Subset = 0
-        self.memory, self.needs_golden = Memory(), spec.needs_golden
+        self.memory = Memory()
         self.watched = {
             step: replace(step, kind=step.kind._replace(function=self.watch(step, 1 << n)))
             for n, step in enumerate(self.steps)
@@ -98,16 +97,18 @@ class Subsets:
 
         return replace(check, kind=check.kind._replace(function=compare))
 
-    def build(self, subset: Subset) -> Verifier:
+    def build(self, subset: Subset) -> Judge:
         kept = {step for n, step in enumerate(self.steps) if subset >> n & 1}
-        return build(self.spec.with_steps(lambda _, own: [self.watched[step] for step in own if step in kept]), [])
+        return Judge(self.spec.with_steps(lambda _, own: [self.watched[step] for step in own if step in kept]))
 
-    def judge(self, subset: Subset, subject: Subject) -> tuple[str, Subset]:
+    def judge(self, subset: Subset, read_case: ReadCase) -> tuple[str, Subset]:
         """The verdict, which may also be `error` or `late`, and the steps that changed something."""
-        verifier, goldens = self.built(subset), subject.goldens if self.needs_golden else [ABSENT]
-        self.acted = self.unseen & subset
+        judge, subject = self.built(subset), read_case.subject
+        judge.timeout, self.acted = subject.timeout, self.unseen & subset
+        if verdict := judge.plain_verdict(subject.actual, subject.goldens):
+            return verdict, self.acted
         try:
-            result = within_time(subject.timeout, lambda: verifier.judge(subject.actual, goldens, subject.case))
+            result = judge.result(read_case)
         except TunerError:
             return "error", subset
         return "late" if result.verdict == "unknown" and timed_out(result) else result.verdict, self.acted

@@ -54,7 +54,8 @@ def search_moves(check: CheckSpec, pair: Pair) -> list[Move]:
     initials = isinstance(pair.expected, str) and len(word := pair.expected.strip()) < 3 and word.isupper()
     in_prose = isinstance(pair.actual, str) and len(pair.actual.split()) > 1
     banned = {"sort_lines", *(["casefold"] if initials and in_prose and check.type == "contains" else [])}
-    return [move for move in spelling_moves() if move.name not in banned]
+    asked = [Move("drop_input_words")] if "input" in pair.case and check.compares_golden else []
+    return [move for move in spelling_moves() if move.name not in banned] + asked
 
 
 def rule_moves(check: CheckSpec, pair: Pair, failures: list[Failure]) -> list[Move]:

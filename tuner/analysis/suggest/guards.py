@@ -12,6 +12,8 @@ from tuner.engine.pair import Pair
 from tuner.engine.steps.choices import DENIAL
 from tuner.engine.steps.embedded_json import parse_json
 from tuner.engine.steps.markup import CITATION, strip_code_fence
+from tuner.engine.steps.prose import ORDINAL, strip_footnote_digits
+from tuner.engine.steps.vocabulary import STOPWORDS
 from tuner.engine.values import Value, is_hollow, same
 
 CURRENCY_CODES = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
@@ -84,12 +86,48 @@ def is_version(before: Pair) -> bool:
     return texts and "version" in name_of_field(keys).lower()
 
 
+def words_in(value: Value) -> list[str]:
+    return re.findall(r"[^\W_]+", text_in(value).casefold())
+
+
+def takes_rank_for_count(before: Pair) -> bool:
+    """One side is a bare number and the other holds an ordinal: 3 is not found in "the third try"."""
+    found, wanted = (text_in(value) for value in before[:2])
+    return any(
+        not any(map(str.isalpha, bare)) and (re.search(ORDINAL, other) or re.search(r"\d(?:st|nd|rd|th)\b", other))
+        for bare, other in ((found, wanted), (wanted, found))
+    )
+
+
+def splits_a_name(before: Pair) -> bool:
+    """Outside prose, file1 is a name of its own."""
+    found, wanted = map(words_in, before[:2])
+    return len(found) < 2 and "".join(found) != "".join(wanted)
+
+
+def is_no_footnote(before: Pair) -> bool:
+    """A golden has no footnotes, nor has a lone word or number."""
+    golden = text_in(before.expected)
+    return strip_footnote_digits(golden) != golden or len(words_in(before.actual)) < 2
+
+
+def swaps_small_words(before: Pair) -> bool:
+    """One small word stands in another's place, as "or" for "and" and "he" for "she"."""
+    found, wanted = ([word for word in words_in(value) if word not in ("a", "an", "the")] for value in before[:2])
+    swapped = (one != other and {one, other} <= STOPWORDS for one, other in zip(found, wanted, strict=False))
+    return (len(found) == len(wanted) and any(swapped)) or ("or" in found) != ("or" in wanted)
+
+
 REFUSALS: dict[str, Callable[[Pair], bool]] = {
     "tolerance": lambda before: all(isinstance(n, Decimal) and is_whole(n) for n in before[:2]),
     "boxed": hedges,
     "extract": hedges,
     "last_number": lambda before: hedges(before) or is_version(before),
     "parse_number": is_version,
+    "plain_numbers": takes_rank_for_count,
+    "split_glued_words": splits_a_name,
+    "strip_footnote_digits": is_no_footnote,
+    "drop_stopwords": swaps_small_words,
 }
 
 

@@ -19,9 +19,11 @@ ORDER = (
     *("strip_ansi", "strip_invisible", "line_endings", "unicode", "fold_width", "plain_punctuation"),
     *("strip_code_fence", "parse_json", "extract_json", "fold_keys", "row_values", "drop", "drop_nulls"),
     *("drop_lines", "mask", "boxed", "choice_letter", "strip_citations", "strip_markdown", "extract"),
+    *("strip_footnote_digits", "split_glued_words", "drop_rival_names"),
     *("strip_parentheses", "trim_punctuation", "strip_punctuation", "trim_lines", "trim", "collapse_whitespace"),
-    *("cjk_spacing", "url", "parse_date", "number_words", "strip_articles", "strip_accents", "casefold"),
-    *("punctuation_to_space", OTHERS, "remove_whitespace", "sort_lines", "parse_number", "last_number", "parse_bool"),
+    *("cjk_spacing", "url", "parse_date", "number_words", "plain_numbers", "strip_articles", "strip_accents"),
+    *("casefold", "punctuation_to_space", OTHERS, "drop_stopwords", "stem", "drop_input_words"),
+    *("remove_whitespace", "sort_lines", "parse_number", "last_number", "parse_bool"),
     *("round", "dedupe", "sort", "tolerance", "ignore_extra_keys"),
 )
 RANKS = {name: rank for rank, name in enumerate(ORDER)}
@@ -40,6 +42,8 @@ BREADTH = {
     "parse_number": 2,
     "parse_date": 2,
     "number_words": 3,
+    "plain_numbers": 5,
+    "split_glued_words": 16,
     "punctuation_to_space": 14,
     "parse_bool": 15,
     "choice_letter": 15,
@@ -49,6 +53,10 @@ BREADTH = {
     "drop": 300,
     "remove_whitespace": 5,
     "strip_punctuation": 10,
+    "strip_footnote_digits": 20,
+    "stem": 30,
+    "drop_input_words": 40,
+    "drop_stopwords": 50,
 }
 
 
