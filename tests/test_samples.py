@@ -16,6 +16,8 @@ PASSING = {
     "api-response": ["correct.json", "shuffled.json"],
     "csv-export": ["correct.csv", "spreadsheet.csv"],
     "build-log": ["correct.log", "coloured.log"],
+    "tool-calls": ["correct.json", "detour.json"],
+    "trivia": ["correct.txt", "wrong-denial.txt"],
 }
 # A false negative, the index of the check that fails it, and the step that rescues it.
 RESCUES = [
@@ -27,6 +29,7 @@ RESCUES = [
     ("api-response", "extra-null.json", 0, "drop_nulls"),
     ("csv-export", "padded-cells.csv", 0, "trim"),
     ("build-log", "padded-lines.log", 1, "trim_lines"),
+    ("tool-calls", "amount-as-text.json", 0, "parse_number"),
 ]
 
 
@@ -57,6 +60,25 @@ def test_a_sample_passes_these_artifacts_and_fails_the_rest(name):
 def test_one_step_rescues_a_false_negative_and_nothing_else(name, artifact, check, step, tmp_path):
     rescued = edited(name, tmp_path, lambda text: add_step(text, ("checks", check), step))
     assert passing(rescued, name) == {*PASSING[name], artifact}
+
+
+@pytest.mark.parametrize("name", bundled_verifiers())
+def test_a_sample_has_labelled_cases_with_a_false_negative_to_rescue(name):
+    counts = run("eval", name, "--json").json
+    assert (counts["errors"], counts["unlabelled"]) == (0, 0)
+    assert min(counts[key] for key in ("true_positives", "true_negatives", "false_negatives")) > 0
+
+
+def test_the_ledger_finds_the_price_s_leaks_and_its_criterion_is_missed():
+    done = run("eval", "price", "--steps", "--json")
+    assert done.code == 1
+    assert {step["name"]: step["leaked"] > 0 for step in done.json["steps"]}["strip_punctuation"]
+
+
+def test_trivia_errs_both_ways():
+    counts = run("eval", "trivia", "--json").json
+    assert counts["false_negatives"] > 40
+    assert counts["false_positives"] > 5
 
 
 def test_parse_number_mends_the_price(tmp_path):

@@ -9,7 +9,10 @@ PACKAGE = Path(__file__).resolve().parent.parent
 BUNDLE = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
 # The order in which they teach; any other follows by name.
-FIRST = ["sentiment", "sales-report", "price", "invoice", "chatty-json", "api-response", "csv-export", "build-log"]
+FIRST = [
+    *("sentiment", "sales-report", "price", "invoice", "chatty-json", "api-response", "csv-export", "build-log"),
+    *("tool-calls", "trivia"),
+]
 
 
 def bundled_verifiers() -> dict[str, Path]:
