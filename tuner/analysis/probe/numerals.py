@@ -22,13 +22,9 @@ def digits_changed(numeral: str) -> Iterator[tuple[str, str]]:
     if not places:
         return
     first = next((place for place in places if int(numeral[place])), places[0])
-    for mutation, place in (("last digit changed", places[-1]), ("first digit changed", first)):
-        yield (
-            mutation,
-            numeral[:place] + chr(ord(numeral[place]) + (1 if int(numeral[place]) < 9 else -1)) + numeral[place + 1 :],
-        )
-        if first == places[-1]:
-            break
+    for place, mutation in {first: "first digit changed", places[-1]: "last digit changed"}.items():
+        digit = chr(ord(numeral[place]) + (1 if int(numeral[place]) < 9 else -1))
+        yield mutation, numeral[:place] + digit + numeral[place + 1 :]
 
 
 def wrong_numerals(numeral: str, fine: bool) -> Iterator[tuple[str, str]]:

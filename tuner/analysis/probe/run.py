@@ -12,12 +12,11 @@ from tuner.analysis.probe.edits import Edit, Node, spread, value_at
 from tuner.analysis.probe.harmless import FENCED, REMEDIES, harmless_edits
 from tuner.analysis.probe.nodes import MOST_NODES, nodes_of
 from tuner.analysis.probe.report import Brittle, Cause, Escape, ProbeReport
-from tuner.analysis.probe.trace import content_of
+from tuner.analysis.probe.sources import content_of, source_of
 from tuner.analysis.probe.wrong import is_table, wrong_edits
 from tuner.analysis.smallest import size_of
 from tuner.analysis.subject import Subject
 from tuner.config.build_steps import enabled
-from tuner.config.readers import unnamed_formats
 from tuner.config.spec import VerifierSpec
 from tuner.engine.display import show_path, to_json
 from tuner.engine.errors import TunerError, Unfit
@@ -107,11 +106,6 @@ class Probe:
         actual = self.subject.actual
         return replace(self.subject, actual=Unparsed(str(actual), content) if isinstance(actual, Unparsed) else content)
 
-    def source_of(self, variant: Subject) -> object:
-        """The variant as a case file or the workbench takes it, where a text is the content of a file."""
-        quoted = isinstance(variant.actual, str) and unnamed_formats(self.spec)[0] != "text"
-        return to_json(variant.actual) if quoted else content_of(variant.actual)
-
     def finding(self, edit: Edit, new: Value, variant: Subject) -> Finding | None:
         """Why a variant passes; None if it does not, or if some golden makes it right."""
         if not variant.passes(self.spec):
@@ -138,7 +132,9 @@ class Probe:
             if finding := self.finding(edit, new, variant):
                 place = show_path(edit.node.at), *excerpts(edit.node.value, new)
                 blame = CAUSES[finding.reason], list(finding.steps), finding.check
-                found.setdefault((key, finding), Escape(edit.mutation, self.source_of(variant), *place, *blame))
+                found.setdefault(
+                    (key, finding), Escape(edit.mutation, source_of(self.spec, variant.actual), *place, *blame)
+                )
 
     def harmless_variants(self) -> Iterator[tuple[Edit, Value, Subject]]:
         for edit in self.affordable(harmless_edits(self.root, self.nodes), self.budget // 4):
@@ -156,4 +152,4 @@ class Probe:
             if (key := (edit.mutation, edit.node.shape)) not in found and not judged.passes(self.spec):
                 remedy = REMEDIES[edit.mutation] if isinstance(edit.node.value, str) else "extract_json"
                 place = show_path(edit.node.at), *excerpts(edit.node.value, new)
-                found[key] = Brittle(edit.mutation, self.source_of(variant), *place, remedy)
+                found[key] = Brittle(edit.mutation, source_of(self.spec, variant.actual), *place, remedy)

@@ -18,9 +18,8 @@ MOST_NUMERALS = 8
 LONGEST_ANSWER = 200
 HAN = "\u3040-\u30ff\u3400-\u9fff"
 TOKEN = re.compile(rf"-?\d+(?:[.,]\d+)*|[{HAN}]|[^\W\d{HAN}]+")
-PAIRS = ["and or", "to from", "before after", "above below", "over under", "with without", "on off", "in out", "up down",
-         "for against", "all some", "more less", "he she", "yes no", "true false"]  # fmt: skip
-OPPOSITES = {one: other for pair in PAIRS for one, other in (pair.split(), pair.split()[::-1])}
+PAIRS = "and/or to/from before/after above/below with/without on/off in/out up/down for/against yes/no true/false"
+OPPOSITES = {one: other for pair in re.findall(r"(\w+)/(\w+)", PAIRS) for one, other in (pair, pair[::-1])}
 OPPOSED = re.compile(rf"(?i)(?<!\S)(?a:{'|'.join(OPPOSITES)})(?![\w'’-])")
 
 
@@ -86,11 +85,12 @@ def evasions(answer: str, clues: Clues) -> Iterator[tuple[str, str]]:
 
 
 def truncations(answer: str, clues: Clues) -> Iterator[tuple[str, str]]:
-    words, number = answer.rsplit(maxsplit=1), read_number(answer)
+    words = answer.rsplit(maxsplit=1)
     whole = set(tokens_of(answer))
     for kept in dict.fromkeys([answer[: len(answer) // 2], words[0] if len(words) > 1 else answer[:-1]]):
         lost = whole.difference(tokens_of(kept))
-        if kept and lost & (whole & clues.tokens or whole) and (number is None or read_number(kept) != number):
+        # Closing zeros may change nothing.
+        if kept and lost & (whole & clues.tokens or whole) and answer[len(kept) :].strip("0.,"):
             yield "truncated", kept
 
 

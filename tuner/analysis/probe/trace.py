@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from tuner.analysis.probe.sources import content_of
 from tuner.analysis.subject import Subject
 from tuner.config.build import Layer, value_steps
 from tuner.config.build_steps import enabled, stage_of
 from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
 from tuner.engine.errors import Unfit
-from tuner.engine.formats.reader import Unparsed
 from tuner.engine.pair import Pair
 from tuner.engine.paths import Selector
 from tuner.engine.values import ABSENT, Value
@@ -21,10 +21,6 @@ class Stop(NamedTuple):
     @property
     def actuals(self) -> list[Value]:
         return [pair.actual for pair in self.pairs]
-
-
-def content_of(actual: Value) -> Value:
-    return actual.text if isinstance(actual, Unparsed) else actual
 
 
 def selected(path: Selector, pair: Pair) -> Iterator[Pair]:
