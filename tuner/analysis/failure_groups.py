@@ -65,7 +65,7 @@ class FailureGroups(NamedTuple):
 
     def best(self, lossy: bool = False) -> Group | None:
         """The suggestion to apply: the first that is allowed and does more good than harm."""
-        useful = (group for group in self.groups if group.gain > 0)
+        useful = (one for one in self.groups if one.effect and one.gain > 0 and one.effect.leaked <= one.effect.rescued)
         return next((one for one in useful if one.suggestion and (lossy or one.suggestion.risk != "lossy")), None)
 
 

@@ -16,6 +16,7 @@ MAX_TRIED = 16  # of the known remedies, on one failure
 # Work is counted as a search counts it, not timed, so that a set always gets the same groups.
 MAX_WORK = 3_000_000
 WORK_PER_SEARCH = 2_000
+PROVEN = 25  # a lossy remedy that so many searches ended at is no longer searched past
 
 
 class Remedy:
@@ -58,7 +59,9 @@ class Remedies:
 
     def recall(self, failure: ReadCase) -> Remedy | None:
         """The cheapest known remedy, unless a search is still to be had and may well find a better one."""
-        tried = [one for one in self.most_used() if one.suggestion.risk != "lossy" or not self.may_search]
+        tried = self.most_used()
+        if self.may_search:
+            tried = [one for one in tried if one.suggestion.risk != "lossy" or one.uses >= PROVEN]
         found = next((one for one in sorted(tried, key=lambda one: one.cost) if one.mends(failure)), None)
         return None if found and self.may_search and found.is_more_than_needed(failure) else found
 
