@@ -10,6 +10,7 @@ from pathlib import Path
 from tuner.cases.case import Case
 from tuner.cases.cells import cell_of
 from tuner.cases.columns import FIELDS, GOLDEN_FIELDS, columns_of, folded, wanted_columns
+from tuner.cases.fields import label_of
 from tuner.cases.json_edits import item_starts, with_items, with_member
 from tuner.cases.reading import READERS, case_format, cases_in
 from tuner.cases.table_edits import with_cell, with_rows
@@ -143,17 +144,17 @@ def with_free_id(record: Mapping[str, Value], taken: set[str], numbered: bool) -
 def record_for(file: CaseFile, fields: dict[str, Value]) -> dict[str, Value]:
     """A case's fields in the file's own columns and words."""
     fields = {field: value for field, value in fields.items() if value is not None or field in ("artifact", "golden")}
-    if isinstance(fields.get("label"), bool):
-        fields["label"] = file.spelt(fields["label"])
+    if "label" in fields:
+        fields["label"] = file.spelt(label_of(fields["label"]))
     sample = file.records[:1] + file.records[-1:]
     usable = [field for field in GOLDEN_FIELDS if field in wanted_columns(file.mapping)]
     used = [field for field in usable if any(file.column(field, sample) in record for record in sample)] or usable
-    if "golden" in fields and ("goldens" in used and "golden" not in used or fields["golden"] in (None, "")):
-        fields["goldens"] = [fields.pop("golden")]
-    elif len(fields.get("goldens") or ()) == 1 and "golden" in used and fields["goldens"][0] not in (None, ""):
-        fields["golden"] = fields.pop("goldens")[0]
-    elif not fields.get("goldens"):
-        fields.pop("goldens", None)
+    given = [fields.pop("golden")] if "golden" in fields else []
+    if goldens := given + list(fields.pop("goldens", ())):
+        blank = goldens[0] is None or not str(goldens[0]).strip()  # on its own, that would be read as no golden
+        fields |= (
+            {"golden": goldens[0]} if len(goldens) == 1 and "golden" in used and not blank else {"goldens": goldens}
+        )
     return {file.column(field, sample): to_value(value) for field, value in fields.items()}
 
 

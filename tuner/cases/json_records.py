@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TextIO
 
-from msgspec.json import Decoder
+from msgspec.json import Decoder, encode
 
 from tuner.cases.records import NOT_UTF8, TOO_LONG, UNDECODED, Record, bounded_lines, members_of
 from tuner.engine.formats.json_values import parse_json_text
 from tuner.engine.formats.syntax import PastLimit, Unparsable
-from tuner.engine.limits import MAX_BYTES
+from tuner.engine.limits import MAX_BYTES, MAX_DIGITS
 from tuner.engine.values import Value
 
 CHUNK = 1 << 16
@@ -37,11 +37,12 @@ def strict_members(text: str) -> dict[str, Value] | str:
 def json_line_records(file: TextIO, _: Mapping[str, str]) -> Iterator[Record]:
     for number, line in enumerate(bounded_lines(file), 1):
         try:
-            # msgspec keeps the last of two equal keys. With no colon to spare, no key was there twice.
-            if len(line) < CHUNK and line.count(":") == len(members := decode_flat(line)):
+            members, colons = decode_flat(line if len(line) < MAX_DIGITS else ""), line.count(":")
+            # msgspec keeps the last of two equal keys. Where no colon is lost, no key was there twice.
+            if colons == len(members) or (colons == encode(members).count(b":") and "\\u003" not in line):
                 yield number, members
                 continue
-        except ValueError:
+        except ValueError:  # long, nested or broken, or it holds a fraction
             pass
         if not line.isspace():
             yield number, strict_members(line) if line else TOO_LONG

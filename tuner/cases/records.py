@@ -12,7 +12,7 @@ Record = tuple[int, dict[str, Value] | str]  # the line on which it starts, and 
 
 TOO_LONG = f"it is larger than the size limit of {MAX_BYTES >> 20} MiB"
 NOT_UTF8 = "it is not UTF-8 text: save the file as UTF-8"
-UNDECODED = re.compile("[\udc80-\udcff\0]")  # a file is read with `surrogateescape`; NUL is the mark of UTF-16
+UNDECODED = re.compile("[\udc80-\udcff]")  # a file is read with `surrogateescape`
 
 
 def bounded_lines(file: TextIO) -> Iterator[str]:

@@ -32,7 +32,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     spec = read_spec(options.verifier)
     path = cases_path(options, spec)
-    cases = list(cases_of(options, spec)) if options.steps else cases_of(options, spec)
+    kept = list(cases_of(options, spec)) if options.steps and not path.is_file() else None  # a pipe is read once
+    cases = cases_of(options, spec) if kept is None else kept
     survey = Survey(Judge(spec, timeout_of(options)))
     if options.results:
         write_survey(survey, progress(cases, "judging"), spec, path, options.results)
@@ -44,7 +45,8 @@ def run(options: Namespace) -> int:
         from tuner.analysis.ledger import ledger_of
         from tuner.cli.ledger_report import ledger_data, print_ledger
 
-        ledger = ledger_of(spec, list(read_subjects(spec, cases, timeout_of(options))))
+        again = progress(kept or cases_of(options, spec), "weighing the steps", survey.tally.cases)
+        ledger = ledger_of(spec, read_subjects(spec, again, timeout_of(options)))
     if options.json:
         data = survey.tally.as_data() | {"criteria": [criterion._asdict() for criterion in criteria]}
         print(to_json(data | troubles_data(survey) | (ledger_data(ledger) if options.steps else {})))
