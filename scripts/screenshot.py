@@ -1,4 +1,4 @@
-"""Drive the workbench on a sample and write the README's picture: `python scripts/screenshot.py [FILE]`."""
+"""Drive the workbench on a sample and write the manual's pictures: `python scripts/screenshot.py [FOLDER]`."""
 
 import asyncio
 import html
@@ -15,20 +15,28 @@ from tuner.tui.workbench import Workbench
 
 SIZE = (130, 30)
 TEXT = re.compile(r'<text (class="[^"]*") x="([\d.]+)" (y="[\d.]+") textLength="([\d.]+)"([^>]*)>([^<]*)</text>')
-PICTURE = Path(__file__).resolve().parent.parent / "docs" / "workbench.svg"
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+PICTURES = {
+    "workbench.svg": ("sales-report", "stray-spaces.json", ["down"]),
+    "cases.svg": ("trivia", "surname.txt", ["c", "2"]),
+}
 
 
-async def screenshot() -> str:
-    app = TunerApp(Request(find_verifier("sales-report"), "", BUNDLE / "samples/sales-report/stray-spaces.json"))
+async def screenshot(sample: str, artifact: str, keys: list[str]) -> str:
+    app = TunerApp(Request(find_verifier(sample), "", BUNDLE / "samples" / sample / artifact))
     async with app.run_test(size=SIZE) as pilot:
         bench = app.screen
         assert isinstance(bench, Workbench)
         await bench.settled.wait()
+        await bench.cases_settled.wait()
         bench.bar.shows_time = False
         bench.draw()
-        await pilot.press("down")
+        await pilot.press(*keys)
+        if on_top := [worker for worker in app.workers if worker.node is app.screen is not bench]:
+            await asyncio.gather(*(worker.wait() for worker in on_top), return_exceptions=True)
+        await pilot.pause()
         await pilot.wait_for_scheduled_animations()
-        return app.export_screenshot(title="tuner open sales-report stray-spaces.json")
+        return app.export_screenshot(title=f"tuner open {sample} {artifact}")
 
 
 def on_the_grid(match: re.Match[str]) -> str:
@@ -52,4 +60,6 @@ def self_contained(svg: str) -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1] if sys.argv[1:] else PICTURE).write_text(self_contained(asyncio.run(screenshot())), "utf-8")
+    for name, scene in PICTURES.items():
+        picture = self_contained(asyncio.run(screenshot(*scene)))
+        Path(sys.argv[1] if sys.argv[1:] else DOCS, name).write_text(picture, "utf-8")

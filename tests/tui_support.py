@@ -71,6 +71,10 @@ class User:
         await self.until(self.bench.settled.is_set)
         await self.pilot.pause()
 
+    async def counted(self):
+        await self.until(self.bench.cases_settled.is_set)
+        await self.settled()
+
     async def press(self, *keys):
         await self.pilot.press(*keys)
 

@@ -16,6 +16,8 @@ from tuner.engine.report import Failure
 from tuner.engine.values import ABSENT, Location, Value, children_of
 
 EXCERPT = 200
+NEEDLE, HAYSTACK = 64, 100_000  # characters of each that are searched for a near match
+LIKENESS = 55  # percent; below it, a match is chance
 
 
 class Excerpt(NamedTuple):
@@ -95,10 +97,11 @@ def ladder_of(spec: VerifierSpec, subject: Subject, check: CheckSpec) -> Ladder:
     last_failing = next((sighting for sighting in reversed(sightings) if sighting.failures), None)
     focus = last_failing.failures[0].location if last_failing else None
     places = ["", *(step.place for step in chain)]
-    return Ladder([rung(place, sighting, focus, subject) for place, sighting in zip(places, sightings, strict=True)])
+    searches = any(leaf.type in ("contains", "overlap") for leaf in check.leaves())
+    return Ladder([rung(*climbed, focus, subject, searches) for climbed in zip(places, sightings, strict=True)])
 
 
-def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subject) -> Rung:
+def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subject, searches: bool) -> Rung:
     failing = [failure.location for failure in sighting.failures]
     location = focus if focus is not None and (focus in failing or not failing) else next(iter(failing), None)
     if location is None:
@@ -110,11 +113,23 @@ def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subjec
     texts = isinstance(actual, str) and isinstance(expected, str)
     differs = (i for i, (a, b) in enumerate(zip(actual, expected, strict=False)) if a != b) if texts else iter(())
     start = next(differs, min(len(actual), len(expected)) if texts and actual != expected else 0)
-    shown = (excerpt(value, start) for value in (actual, expected))
+    starts = (best_match(actual, expected), 0) if texts and searches else (start, start)
+    shown = map(excerpt, (actual, expected), starts)
     remark = (
         in_words(actual, expected) if any(f.location == location and not f.problem for f in sighting.failures) else ""
     )
     return Rung(place, not failing, show_path(location), next(shown), next(shown), sighting.total, message, remark)
+
+
+def best_match(text: str, wanted: str) -> int:
+    """Where a text holds what is wanted, or else the stretch that is most like it."""
+    if (at := text.find(wanted)) >= 0:
+        return at
+    from rapidfuzz.fuzz import partial_ratio_alignment
+
+    needle, haystack = wanted[:NEEDLE].lower(), text[:HAYSTACK].lower()
+    found = partial_ratio_alignment(needle, haystack, score_cutoff=LIKENESS)
+    return found.dest_start if found else 0
 
 
 def values_at(pairs: dict[Location, Pair], location: Location) -> tuple[Value, Value]:

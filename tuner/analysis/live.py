@@ -10,6 +10,7 @@ from tuner.analysis.diff import Comparison, compare
 from tuner.analysis.explain import CheckReport, Explanation, explain, outline, with_best_golden
 from tuner.analysis.normalized import as_written, normalized
 from tuner.analysis.subject import Subject
+from tuner.cases.case import Case
 from tuner.config.parse import parse_spec
 from tuner.config.problems import VerifierError, short_path
 from tuner.config.readers import reader_of
@@ -37,7 +38,7 @@ class Request:
     timeout: float = DEFAULT_TIMEOUT
     cases: Path | None = None  # in place of the verifier's own
     mapping: dict[str, str] = field(default_factory=dict)  # the case file's names for the fields
-    case_id: str | None = None  # the case that takes the artifact's place
+    opened: Case | None = None  # it takes the place of the artifact, the goldens and `case`
 
 
 class View(NamedTuple):
@@ -61,6 +62,8 @@ class Parsed(NamedTuple):
     checks: list[CheckReport]
     has_checks: bool  # false where the one `equals` is not written
     named_artifact: Path | None  # by the verifier itself
+    cases: Path | None
+    shared: list[Stamp]  # of the files on which every case rests
 
 
 class Broken(NamedTuple):
@@ -110,17 +113,22 @@ def read_kept(spec: VerifierSpec, source: object, side: str) -> Value:
 
 
 def sources_of(spec: VerifierSpec, request: Request) -> tuple[object, tuple[object, ...]]:
+    if request.opened:
+        return request.opened.artifact, tuple(request.opened.goldens) or spec.goldens
     return spec.artifact if request.artifact is None else request.artifact, request.goldens or spec.goldens
 
 
 def subject_of(spec: VerifierSpec, request: Request) -> Subject:
     artifact, goldens = sources_of(spec, request)
-    if artifact is None:
+    if request.opened and request.opened.problem:
+        raise TunerError(f"line {request.opened.line} of the cases: {request.opened.problem}")
+    if artifact is None and not request.opened:
         raise TunerError("no artifact: name one in the verifier (artifact: FILE), or open one")
     for path in [path for path in _kept if path != artifact and path not in goldens]:
         del _kept[path]
     expected = [read_kept(spec, golden, "golden") for golden in goldens]
-    return Subject(read_kept(spec, artifact, "artifact"), expected, request.case, request.timeout)
+    fields = request.opened.fields if request.opened else request.case
+    return Subject(read_kept(spec, artifact, "artifact"), expected, fields, request.timeout)
 
 
 def prepare(request: Request) -> tuple[VerifierSpec, Subject]:
@@ -130,12 +138,15 @@ def prepare(request: Request) -> tuple[VerifierSpec, Subject]:
 
 def parsed(spec: VerifierSpec, request: Request) -> Parsed:
     artifact, goldens = sources_of(spec, request)
-    roles = [("schema", spec.schema_files), ("golden", goldens), ("artifact", [artifact])]
+    cases, shared = request.cases or spec.cases, [stamp_of(path) for path in (*spec.schema_files, *spec.goldens)]
+    roles = [("schema", spec.schema_files), ("golden", (*spec.goldens, *goldens)), ("artifact", [artifact])]
+    roles.append(("cases", [cases]))
     files = {p: Watched(role, stamp_of(p)) for role, paths in roles for p in paths if isinstance(p, Path)}
     golden_files = [golden for golden in goldens if isinstance(golden, Path)]
     checks = outline(spec, Subject(ABSENT, []), None)
     artifact_file = artifact if isinstance(artifact, Path) else None
-    return Parsed(spec.name, artifact_file, golden_files, files, checks, bool(spec.checks[0].address), spec.artifact)
+    has_checks = bool(spec.checks[0].address)
+    return Parsed(spec.name, artifact_file, golden_files, files, checks, has_checks, spec.artifact, cases, shared)
 
 
 def judged(result: Result, subject: Subject, milliseconds: float) -> Judged:

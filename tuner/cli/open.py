@@ -6,8 +6,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from tuner.cli.case_inputs import chosen_case, mapping_of
 from tuner.cli.inputs import add_inputs, artifact_of, case_of, timeout_of
 from tuner.config.bundled import bundled_verifiers, find_verifier
+from tuner.config.parse import read_spec
 from tuner.engine.errors import TunerError
 from tuner.tui.worker import Worker
 
@@ -21,7 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     path = find_verifier(options.verifier).absolute()
-    artifact = artifact_of(options)
+    artifact, mapping = artifact_of(options), mapping_of(options)
+    opened = None if options.case is None else chosen_case(options, read_spec(path))
     if isinstance(artifact, bytes) and sys.stdout.isatty():
         os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())  # the keys come from the terminal now
     if not has_terminal():
@@ -31,7 +34,9 @@ def run(options: Namespace) -> int:
 
     artifact = artifact if artifact is None or isinstance(artifact, bytes) else artifact.absolute()
     goldens = tuple(golden.absolute() for golden in options.golden)
-    return show_workbench(Request(path, "", artifact, goldens, case_of(options), timeout_of(options)), worker)
+    cases = options.cases and options.cases.absolute()
+    request = Request(path, "", artifact, goldens, case_of(options), timeout_of(options), cases, mapping, opened)
+    return show_workbench(request, worker)
 
 
 def welcome() -> int:
@@ -39,7 +44,6 @@ def welcome() -> int:
         return show_workbench(None, started_worker())
     from tuner.analysis.subject import read_subject
     from tuner.cli.explain import print_explanation
-    from tuner.config.parse import read_spec
 
     name, path = next(iter(bundled_verifiers().items()))
     print(f"The sample `{name}`: a right answer that fails, as `tuner explain {name}` shows it.\n")

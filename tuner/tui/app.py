@@ -7,6 +7,7 @@ from typing import Any
 from textual import events, on, work
 from textual.app import App, SystemCommand
 from textual.screen import Screen
+from textual.widgets import TextArea
 
 from tuner.analysis.live import Request
 from tuner.engine.errors import TunerError
@@ -39,16 +40,20 @@ class TunerApp(App[None]):
     def end_workers(self) -> None:
         self.live.close()
         self.helper.close()
+        for screen in self.screen_stack:
+            if isinstance(screen, Workbench):
+                screen.end_case_work()
 
     async def on_event(self, event: events.Event) -> None:
         """Finish a key of the workbench before the next is read, so that keys typed ahead land where they are meant."""
-        bench = self.screen if isinstance(event, events.Key) and self.screen_stack else None
-        if isinstance(event, events.Key) and isinstance(bench, Workbench) and bench.focused is not bench.editor:
-            if bench.wanted_step:
-                await bench.catch_up()
-            active = None if event.is_forwarded else bench.active_bindings.get(event.key)
+        screen = self.screen if isinstance(event, events.Key) and self.screen_stack else None
+        typing = screen and (screen.is_modal or isinstance(screen, Picker) or isinstance(screen.focused, TextArea))
+        if isinstance(event, events.Key) and screen and not typing:
+            if isinstance(screen, Workbench) and screen.wanted_step:
+                await screen.catch_up()
+            active = None if event.is_forwarded else screen.active_bindings.get(event.key)
             if active and await self.run_action(active.binding.action, active.node):
-                return
+                return None
         await super().on_event(event)
 
     def list_verifiers(self, _: None) -> None:

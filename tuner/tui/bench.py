@@ -19,11 +19,13 @@ from tuner.analysis.explain import CheckReport, Explanation, StepReport
 from tuner.analysis.live import Broken, Event, Judged, Parsed, Request, Shown, View, Watched, run_live, stamp_of
 from tuner.config.positions import Address, line_of
 from tuner.engine.errors import TunerError
+from tuner.tui.case_set import CaseSet
 from tuner.tui.data_pane import DataPane
 from tuner.tui.document import Document
+from tuner.tui.drawn import Drawn
 from tuner.tui.editor import VerifierEditor
 from tuner.tui.key_bar import KeyBar, hint
-from tuner.tui.keys import ALL_KEYS
+from tuner.tui.keys import keys_for
 from tuner.tui.ladder_rows import check_rows, ladder_rows
 from tuner.tui.looks import DIM, plain, title
 from tuner.tui.notes import notes_on
@@ -50,17 +52,19 @@ class Bench(Screen[None]):
     def __init__(self, request: Request, live: Worker, helper: Worker) -> None:
         super().__init__()
         self.document = Document(request.path)
-        self.inputs = request
+        self.inputs, self.own_inputs = request, replace(request, opened=None)
+        self.cases = CaseSet()
         self.live, self.helper = live, helper
         self.state = RunState()
         self.view = View()
         self.wanted_step: Address | None = None  # where the ladder's cursor goes once an edit has been read
         self.bar = VerdictBar(self.state)
+        self.counts_bar, self.case_bar = Drawn(id="counts"), Drawn(id="case")
         self.artifact_pane, self.golden_pane = DataPane("artifact", id="artifact"), DataPane("golden", id="golden")
         self.editor = VerifierEditor(id="verifier")
         self.check_list, self.ladder, self.notes = Rows(id="checks"), Rows(id="ladder"), Prose(id="notes")
         self.steps_pane = Vertical(self.ladder, self.notes, id="steps")
-        self.key_bar = KeyBar(ALL_KEYS)
+        self.key_bar = KeyBar(keys_for(cases=False, opened=False))
         self.watcher = Watcher(self.on_files_changed)
         self.parsed_once, self.settled = asyncio.Event(), asyncio.Event()  # of the present run
         self._files: dict[Path, Watched] = {}
@@ -71,7 +75,7 @@ class Bench(Screen[None]):
 
     def compose(self) -> ComposeResult:
         self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")  # before the first frame
-        yield self.bar
+        yield from (self.bar, self.counts_bar, self.case_bar)
         yield Container(self.artifact_pane, self.golden_pane, self.editor, self.check_list, self.steps_pane, id="panes")
         yield self.key_bar
 
@@ -143,6 +147,7 @@ class Bench(Screen[None]):
                 return
             state.parsed, state.parsed_text = event, self.document.text
             self.watch_files(event.files)
+            self.follow_cases()
         elif isinstance(event, Broken):
             state.broken = event
             missing = {event.file: Watched("schema", stamp_of(event.file))} if event.file else {}
@@ -162,6 +167,9 @@ class Bench(Screen[None]):
         self.parsed_once.set()
         if self._impatience is None:
             self.draw()
+
+    def follow_cases(self) -> None:
+        """The verifier has been read anew."""
 
     def _names_another_artifact(self, parsed: Parsed) -> bool:
         """A newly written `artifact:` wins over the file that was tried in its place."""
@@ -211,7 +219,7 @@ class Bench(Screen[None]):
         addresses = [step.address for step in check.steps] if check else []
         if self.wanted_step in addresses and self.parsed_once.is_set():
             cursor, self.wanted_step = addresses.index(self.wanted_step) + 1, None
-        self.ladder.draw(lambda width: ladder_rows(check, width) if check else [], cursor)
+        self.ladder.draw(lambda width: ladder_rows(check, width, self.cases) if check else [], cursor)
         failures = self.state.judged.failures.get(check.id, []) if check and self.state.judged else []
         self.artifact_pane.spotlight(location for location, _ in failures if location)
         self.draw_titles()
@@ -221,7 +229,7 @@ class Bench(Screen[None]):
     def follow_step(self) -> None:
         address = self.step.address if self.step else self.check.address if self.check else ()
         self.editor.mark_selected(0 if self.state.broken or not address else line_of(self.document.text, address))
-        self.notes.update(notes_on(self.state, self.check, self.step))
+        self.notes.update(notes_on(self.state, self.check, self.step, self.cases.ledger or {}))
 
     @on(OptionList.OptionHighlighted, "#checks")
     def follow_check(self, event: OptionList.OptionHighlighted) -> None:
@@ -236,8 +244,8 @@ class Bench(Screen[None]):
     @on(DataPane.Moved)
     def draw_titles(self) -> None:
         parsed, check, stale = self.state.parsed, self.check, " (stale)" * self.has_class("-stale")
-        self.artifact_pane.border_title = artifact_title(parsed, given=self.inputs.artifact is not None)
-        self.golden_pane.border_title = golden_title(parsed, self._golden)
+        self.artifact_pane.border_title = artifact_title(parsed, self.inputs)
+        self.golden_pane.border_title = golden_title(parsed, self.inputs, self._golden)
         current, total = self.artifact_pane.position
         self.artifact_pane.border_subtitle = f"difference {max(current, 1):,} of {total:,}" if total else ""
         self.golden_pane.border_subtitle = Content.styled(
@@ -252,4 +260,5 @@ class Bench(Screen[None]):
     @on(DescendantBlur)
     def show_keys(self) -> None:
         self.set_class(self.editor.has_focus, "-typing")
-        self.key_bar.show(EDITING_KEYS if self.editor.has_focus else ALL_KEYS)
+        keys = keys_for(cases=bool(self.cases.path), opened=bool(self.inputs.opened))
+        self.key_bar.show(EDITING_KEYS if self.editor.has_focus else keys)

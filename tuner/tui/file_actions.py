@@ -86,6 +86,7 @@ class FileActions(Bench):
                 continue
             if isinstance(self.inputs.artifact, Path):
                 self.inputs = replace(self.inputs, artifact=moved.get(self.inputs.artifact, self.inputs.artifact))
+                self.own_inputs = replace(self.own_inputs, artifact=self.inputs.artifact)
             self.text_changed("saved")
             folder = f", and its files in {short_path(next(iter(moved.values())).parent)}" if moved else ""
             self.say(f"Saved {short_path(path)}{folder}.")
@@ -93,6 +94,8 @@ class FileActions(Bench):
         return False
 
     async def may_leave(self) -> bool:
+        for writing in [worker for worker in self.workers if worker.group == "write"]:
+            await writing.wait()
         if not self.document.unsaved:
             return True
         choices = {"w": "Save them", "d": "Discard them", "s": "Stay"}

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from textual.content import Content
 
 from tuner.config.kinds import RISK_MEANINGS
-from tuner.tui.keys import KEYS
+from tuner.tui.keys import CASE_KEYS, KEYS
 from tuner.tui.looks import DIM, RISK_STYLES, fitted, lines
 from tuner.tui.notes import STATUS_MEANINGS
 
@@ -17,6 +17,14 @@ SIGNS = {
     "↕": "moved",
     "▌": "where the selected check fails",
     "· ↵ →": "a space, a line end, a tab",
+    "~ ⚠": "a careful step, a lossy one",
+}
+CASE_SIGNS = {
+    "FN": "a false negative: a right answer that does not pass",
+    "FP": "a false positive: a wrong answer that passes",
+    "▲ ▼": "the last edit made it pass, or fail",
+    "rescued": "right answers that pass only with the step; below zero, only without it",
+    "leaked": "the same for wrong answers",
 }
 MOVING = {"tab": "Go to the next pane", "ctrl+p": "Search all commands"}
 
@@ -27,6 +35,11 @@ def section(heading: str, entries: Iterable[tuple[str, str]], indent: int = 7) -
         for label, meaning in entries
     ]
     return [Content.styled(heading, f"bold {DIM}"), *rows, Content()]
+
+
+def cases_help() -> Content:
+    keys = section("Cases", ((key.label, key.meaning) for key in CASE_KEYS), 8)
+    return lines(*keys, *section("Signs", CASE_SIGNS.items(), 8)[:-1])
 
 
 def help_text(width: int) -> Content:

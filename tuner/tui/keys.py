@@ -30,11 +30,18 @@ KEYS: dict[str, list[Key]] = {
         Key("v", "v", "flip", "Flip: as written, normalized", "normalized", 4),
         Key("n", "n", "jump(1)", "Go to the next difference", "next diff", 5),
         Key("N", "N", "jump(-1)", "Go back one difference"),
-        Key("right_square_bracket", "]", "other_artifact(1)", "Try the next artifact", "next artifact", 3),
-        Key("left_square_bracket", "[", "other_artifact(-1)", "Try the previous artifact"),
+        Key("right_square_bracket", "]", "other_artifact(1)", "Try the next artifact or case", "next artifact", 3),
+        Key("left_square_bracket", "[", "other_artifact(-1)", "Try the previous one"),
         Key("greater_than_sign", ">", "other_check(1)", "Select the next check"),
         Key("less_than_sign", "<", "other_check(-1)", "Select the previous check"),
         Key("r", "r", "rerun", "Judge again"),
+    ],
+    "Cases": [
+        Key("c", "c", "cases", "List the cases and their counts", "cases", 1),
+        Key("l", "l", "label", "Label the case, or add as one", "label", 3),
+        Key("b", "b", "own_artifact", "Go back to your own artifact", "own artifact", 3),
+        Key("p", "p", "probe", "Probe with wrong variants", "probe", 4),
+        Key("t", "t", "tune", "Tune on the labelled cases", "tune", 3),
     ],
     "Verifier": [
         Key("i", "i", "edit", "Type in the YAML; esc leaves", "edit", 4),
@@ -48,6 +55,32 @@ KEYS: dict[str, list[Key]] = {
 }
 ALL_KEYS = [key for group in KEYS.values() for key in group]
 
+CASE_KEYS = [
+    Key("enter", "enter", "open", "Open the case in the panes, or list the group", "open", 1),
+    Key("right", "→", "other_filter(1)", "Choose the next filter; 1 to 7 choose one at once", "filter", 4),
+    Key("left", "←", "other_filter(-1)", "Choose the previous filter"),
+    Key("plus,equals_sign", "+", "label(True)", "Label the answer right, and go to the next", "right", 1),
+    Key("minus", "-", "label(False)", "Label the answer wrong, and go to the next", "wrong", 1),
+    Key("s", "s", "suggest", "Group the failures by the steps that would rescue them", "suggest", 3),
+    Key("a", "a", "apply", "Apply the group's suggestion", "apply", 1),
+    Key("space", "space", "toggle_step", "Go to the steps, and there switch one off or on", "steps", 2),
+    Key("u,ctrl+z", "u", "bench('undo')", "Undo an edit of the verifier", "undo", 3),
+    Key("U,ctrl+y", "U", "bench('redo')", "Redo"),
+    Key("t", "t", "bench('tune')", "Tune on the labelled cases", "tune", 2),
+    Key("r", "r", "bench('rerun')", "Judge again"),
+    Key("w", "w", "bench('save')", "Save the verifier", "save", 4),
+    Key("escape,c", "esc", "back", "Go back", "back", 0),
+    Key("question_mark", "?", "help", "Show the keys and signs", "help", 0),
+    Key("q", "q", "app.quit", "Quit", "quit", 4),
+]
 
-def bindings() -> list[BindingType]:
-    return [Binding(key.keys, key.action, key.meaning, show=False) for key in ALL_KEYS if key.keys]
+
+def keys_for(*, cases: bool, opened: bool) -> list[Key]:
+    """The keys that are worth a place in the key bar."""
+    idle = ["cases", "tune"] * (not cases) + ["own_artifact"] * (not opened)
+    changes = {"other_artifact(1)": ("next case", 1), "label": ("label", 1)} if opened else {"label": ("add case", 5)}
+    return [Key(*key[:4], *changes.get(key.action, key[4:])) for key in ALL_KEYS if key.action not in idle]
+
+
+def bindings(keys: list[Key]) -> list[BindingType]:
+    return [Binding(key.keys, key.action, key.meaning, show=False) for key in keys if key.keys]

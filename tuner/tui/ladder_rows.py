@@ -4,10 +4,13 @@ from textual.content import Content
 
 from tuner.analysis.explain import CheckReport, StepReport
 from tuner.analysis.ladder import Rung
+from tuner.tui.case_set import CaseSet
+from tuner.tui.ledger_bars import Bars
 from tuner.tui.looks import DIM, RISK_STYLES, STATUS_STYLES, excerpt_content, fitted, plain, verdict_mark
 from tuner.tui.rows import Row
 
 RISK_WIDTH, STATUS_WIDTH = 8, 11
+RISK_SIGNS = {"safe": "", "careful": "~", "lossy": "⚠"}  # where the words do not fit
 PASSES_HERE = Content.styled(" ◂ passes here", "bold $text-success")
 
 
@@ -29,11 +32,26 @@ def step_label(step: StepReport) -> Content:
     return Content.assemble(box, plain(step.name, DIM if off else ""), plain(f" {step.options}".rstrip(), DIM))
 
 
-def ladder_rows(check: CheckReport, width: int) -> list[Row]:
+def ladder_rows(check: CheckReport, width: int, cases: CaseSet) -> list[Row]:
+    """The ladder, and beside it the ledger where there are cases."""
+    if not (cases.labels and check.steps):
+        return rungs_of(check, width, RISK_WIDTH)
+    earned = [(cases.ledger or {}).get(step.place) for step in check.steps]
+    bars = Bars(earned, 16 if width < 100 else min(width // 5, 36), bool(cases.tally.labelled))
+    width -= bars.width + 2
+    rows, beside = rungs_of(check, width, RISK_WIDTH if width >= 70 else 2), [bars.heading, *map(bars.of, earned)]
+    rule = Content.styled(" │", "$foreground 25%")
+    return [
+        (fitted(row, width) + rule + beside[index] if index < len(beside) else row, selectable)
+        for index, (row, selectable) in enumerate(rows)
+    ]
+
+
+def rungs_of(check: CheckReport, width: int, risk_width: int) -> list[Row]:
     """The values as written, a row for each step, and what is expected."""
     labels = [step_label(step) for step in check.steps]
     label_width = min(max([14, *(label.cell_length for label in labels)]), max(23, width // 3, width - 75)) + 1
-    lead_width = label_width + (RISK_WIDTH + STATUS_WIDTH if labels else 0)
+    lead_width = label_width + (risk_width + STATUS_WIDTH if labels else 0)
     rungs = check.ladder.rungs if check.ladder else []
     places = {rung.at for rung in rungs}
 
@@ -53,7 +71,8 @@ def ladder_rows(check: CheckReport, width: int) -> list[Row]:
 
     rows = [(Content.assemble(fitted(Content.styled("    as written", DIM), lead_width), value(0)), False)]
     for index, (step, label) in enumerate(zip(check.steps, labels, strict=True), 1):
-        risk = fitted(Content.styled(step.risk, RISK_STYLES[step.risk]), RISK_WIDTH)
+        word = step.risk if risk_width == RISK_WIDTH else RISK_SIGNS[step.risk]
+        risk = fitted(Content.styled(word, RISK_STYLES[step.risk]), risk_width)
         status = fitted(Content.styled(step.status or "", STATUS_STYLES.get(step.status or "", DIM)), STATUS_WIDTH)
         rows.append((Content.assemble(fitted(label, label_width - 1), " ", risk, status, value(index)), True))
     if rungs and rungs[-1].expected:

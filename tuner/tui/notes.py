@@ -2,9 +2,11 @@
 
 from textual.content import Content
 
+from tuner.analysis.case_results import Earned
 from tuner.analysis.explain import CheckReport, Explanation, StepReport
 from tuner.analysis.headline import headline
 from tuner.config.kinds import RISK_MEANINGS, STEPS, summary_of
+from tuner.tui.ledger_bars import in_words
 from tuner.tui.looks import DIM, RISK_STYLES, STATUS_STYLES, lines, plain, verdict_badge, verdict_mark
 from tuner.tui.state import RunState
 
@@ -18,7 +20,7 @@ STATUS_MEANINGS = {
 }
 
 
-def notes_on(state: RunState, check: CheckReport | None, step: StepReport | None) -> Content:
+def notes_on(state: RunState, check: CheckReport | None, step: StepReport | None, ledger: dict[str, Earned]) -> Content:
     if state.broken:
         return Content.assemble(verdict_mark("error"), " ", plain(state.broken.message, "bold"))
     if check is None:
@@ -31,6 +33,8 @@ def notes_on(state: RunState, check: CheckReport | None, step: StepReport | None
         rows.insert(1, plain(f"  {remark}", "bold"))
     if step:
         rows.append(Content.assemble(plain(step.name), plain(f": {summary_of(STEPS[step.name])}", DIM)))
+        if earned := ledger.get(step.place):
+            rows.append(plain(f"  Over the cases it {in_words(earned)}{f' ({earned.note})' * bool(earned.note)}.", DIM))
         if meaning := step.note or STATUS_MEANINGS.get(step.status or "", ""):
             rows.append(plain(f"  {(step.status or '').capitalize()}: {meaning}.", DIM))
         if step.risk != "safe":

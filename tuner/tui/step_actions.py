@@ -52,9 +52,12 @@ class StepActions(Bench):
 
     async def action_toggle_step(self) -> None:
         if step := await self.present_step():
-            on_again, first = step.status == "off", step_options(STEPS[step.name])[0].name
-            trigger = f"{step.name} {'on' if on_again else 'off'}"
-            self.edit_steps(lambda text: set_step_enabled(text, step.address, on_again, first), trigger)
+            self.toggle(step)
+
+    def toggle(self, step: StepReport) -> None:
+        on_again, first = step.status == "off", step_options(STEPS[step.name])[0].name
+        trigger = f"{step.name} {'on' if on_again else 'off'}"
+        self.edit_steps(lambda text: set_step_enabled(text, step.address, on_again, first), trigger)
 
     async def action_remove_step(self) -> None:
         if step := await self.present_step():

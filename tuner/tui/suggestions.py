@@ -7,6 +7,7 @@ from textual import on, work
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from tuner.analysis.advise import advise
@@ -30,6 +31,13 @@ def text_changes(old: str, new: str) -> list[Content]:
     styles = {"+": "$text-success", "-": "$text-error", " ": DIM}
     diff = list(difflib.unified_diff(old.splitlines(), new.splitlines(), n=1))[2:]
     return [plain(f"{line[0]} {line[1:]}", styles[line[0]]) for line in diff if line[0] in styles]
+
+
+async def accepts_risk(asker: Widget, summary: str, risk: str) -> bool:
+    if risk != "lossy":
+        return True
+    choice = Choice("Lossy", f"{summary} will let wrong answers through.", {"n": "Leave it", "y": "Apply it"})
+    return await asker.app.push_screen_wait(choice) == "y"
 
 
 class Suggestions(Dialog[Applied]):
@@ -87,8 +95,5 @@ class Suggestions(Dialog[Applied]):
     @work(exclusive=True, group="apply")
     async def action_apply(self) -> None:
         suggestion = self.suggestions[self.rows.highlighted or 0]
-        if suggestion.risk == "lossy":
-            question = f"{suggestion.summary} will let wrong answers through."
-            if await self.app.push_screen_wait(Choice("Lossy", question, {"n": "Leave it", "y": "Apply it"})) != "y":
-                return
-        self.dismiss(Applied(suggestion.text, f"{suggestion.summary} applied"))
+        if await accepts_risk(self, suggestion.summary, suggestion.risk):
+            self.dismiss(Applied(suggestion.text, f"{suggestion.summary} applied"))

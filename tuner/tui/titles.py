@@ -3,18 +3,22 @@
 from textual.content import Content
 
 from tuner.analysis.explain import CheckReport
-from tuner.analysis.live import Parsed
+from tuner.analysis.live import Parsed, Request
 from tuner.tui.looks import title
 
 
-def artifact_title(parsed: Parsed | None, *, given: bool) -> Content:
-    return title("Artifact", parsed.artifact.name if parsed and parsed.artifact else "as given" * given)
+def artifact_title(parsed: Parsed | None, inputs: Request) -> Content:
+    if inputs.opened:
+        return title("Artifact", f"case {inputs.opened.id[:60]}")
+    given = "" if inputs.artifact is None else "as given"
+    return title("Artifact", parsed.artifact.name if parsed and parsed.artifact else given)
 
 
-def golden_title(parsed: Parsed | None, index: int) -> Content:
+def golden_title(parsed: Parsed | None, inputs: Request, index: int) -> Content:
     goldens = parsed.goldens if parsed else []
     name = goldens[index].name if index < len(goldens) else ""
-    return title("Golden", name + f" {index + 1}/{len(goldens)}" * (len(goldens) > 1))
+    count = len((inputs.opened and inputs.opened.goldens) or goldens)
+    return title("Golden", (name + f" {index + 1}/{count}" * (count > 1)).strip())
 
 
 def steps_title(check: CheckReport | None, stale: str) -> Content:

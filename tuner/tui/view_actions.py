@@ -41,9 +41,6 @@ class ViewActions(Bench):
         self.artifact_pane.jump(direction)
         self.draw_titles()
 
-    def action_rerun(self) -> None:
-        self.rerun("run again")
-
     def action_edit(self) -> None:
         self.set_focus(self.editor)
 
@@ -56,7 +53,7 @@ class ViewActions(Bench):
                 (self.check_list.highlighted or 0) + direction
             ) % self.check_list.option_count
 
-    def action_other_artifact(self, direction: int) -> None:
+    def other_file(self, direction: int) -> None:
         parsed = self.state.parsed
         present = self.inputs.artifact if isinstance(self.inputs.artifact, Path) else parsed and parsed.artifact
         if not parsed or not present:

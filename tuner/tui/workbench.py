@@ -4,11 +4,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tuner.tui.case_actions import CaseActions
 from tuner.tui.file_actions import FileActions
-from tuner.tui.keys import bindings
-from tuner.tui.step_actions import StepActions
-from tuner.tui.view_actions import ViewActions
+from tuner.tui.keys import ALL_KEYS, bindings
 
 
-class Workbench(StepActions, FileActions, ViewActions):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings(), Binding("escape", "leave_pane", show=False)]
+class Workbench(CaseActions, FileActions):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(ALL_KEYS), Binding("escape", "leave_pane", show=False)]

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -63,6 +64,11 @@ class Worker:
             self._finish(message[0])
             if message[1]:
                 raise TunerError(message[1])
+
+    def interrupt(self) -> None:
+        """Ctrl+C for the present job, which may go on to a result."""
+        if self._process and self._busy:
+            self._process.send_signal(signal.SIGINT)
 
     def _finish(self, how: str) -> None:
         self._busy = False

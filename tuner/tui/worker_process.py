@@ -30,6 +30,10 @@ class Server:
             self.interruptible = False
             raise Cancelled
 
+    def on_interrupt(self, _: int, frame: FrameType | None) -> None:
+        if self.interruptible:
+            raise KeyboardInterrupt
+
     def send(self, kind: str, value: object = None) -> None:
         self.results.write(pickle.dumps((kind, value), pickle.HIGHEST_PROTOCOL))
         self.results.flush()
@@ -58,6 +62,7 @@ class Server:
 def serve() -> None:
     server = Server(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not land among the results
+    signal.signal(signal.SIGINT, server.on_interrupt)
     if CANCEL:
         signal.signal(CANCEL, server.on_cancel)
     importlib.import_module("tuner.analysis.live")  # while the screen is still being built

@@ -1,0 +1,165 @@
+"""A case set in the workbench: counts, filters, flips, labels, groups, probes and tuning."""
+
+import json
+
+from support import write
+from tui_support import LABEL, label_files, opened
+
+from tuner.cases.reading import find_case
+from tuner.config.bundled import find_verifier
+
+WITH_CASES = LABEL.replace("checks:", "cases: cases.jsonl\nchecks:")
+CASES = """\
+{"id": "exact", "artifact": "positive", "label": "pass"}
+{"id": "spaced",   "artifact": " positive ", "label": "pass", "input": "How is the mood?"}
+{"id": "stop", "artifact": "positive.", "label": "pass"}
+{"id": "shout", "artifact": "POSITIVE", "label": "fail"}
+{"id": "other", "artifact": "negative", "label": "fail"}
+{"id": "open", "artifact": "[bold]neutral\\u001b[2J"}
+"""
+
+
+def case_files(folder, cases=CASES, verifier=WITH_CASES):
+    write(folder, "cases.jsonl", cases)
+    return label_files(folder, verifier)
+
+
+async def test_an_edit_updates_the_counts_and_shows_what_flipped(tmp_path):
+    async with opened(case_files(tmp_path)) as user:
+        await user.sees("6 cases · 60.0% accurate · 1 false negative · 1 false positive", "rescues 1 right")
+        await user.press("space")
+        await user.sees("2 false negatives", "trim off: ▼1 now fail")
+        await user.press("c", "6")
+        await user.sees("Flipped", "✗▼ right FN spaced", "1 of 1")
+        await user.press("u")
+        await user.sees("undone: ▲1 now pass")
+        user.burst("space", "down", "space")
+        await user.sees("[ ] casefold", "✗▼ wrong    shout")
+
+
+async def test_a_case_opens_in_the_panes_and_the_keys_step_through_the_filter(tmp_path):
+    async with opened(case_files(tmp_path)) as user:
+        await user.counted()
+        await user.press("c", "down")
+        await user.sees("question How is the mood?", "[bold]neutral\\u001b[2J")
+        await user.press("enter")
+        await user.sees("case spaced", "Q How is the mood?", "2 of 6 cases", "PASS  only with trim")
+        await user.press("c", "4", "enter")
+        await user.sees("case stop", "1 of 3 failures")
+        await user.press("right_square_bracket")
+        await user.sees("case other", "labelled wrong · 2 of 3 failures")
+        await user.press("b")
+        await user.sees("Artifact  answer.txt", "only with trim, casefold")
+
+
+async def test_labels_change_only_their_own_lines(tmp_path):
+    async with opened(case_files(tmp_path)) as user:
+        await user.counted()
+        user.burst("c", "down", "down", "minus", "plus")
+        await user.sees("100.0%")
+        await user.counted()
+        turned = CASES.replace('.", "label": "pass"', '.", "label": "fail"').replace(
+            'E", "label": "fail"', 'E", "label": "pass"'
+        )
+        assert (tmp_path / "cases.jsonl").read_text() == turned
+        await user.press("end", "enter", "l")
+        await user.sees("truly right?")
+        await user.press("w")
+        await user.sees("labelled wrong")
+        await user.counted()
+        assert find_case(tmp_path / "cases.jsonl", "open").label is False
+
+
+async def test_a_label_goes_to_the_open_one_of_two_cases_with_one_id(tmp_path):
+    twins = '{"id": "a", "artifact": "x"}\n{"id": "a", "artifact": "y"}\n'
+    async with opened(case_files(tmp_path, twins)) as user:
+        await user.counted()
+        await user.press("c", "down", "enter", "l")
+        await user.sees("truly right?")
+        await user.press("r")
+        await user.sees("labelled right · 2 of 2")
+        await user.counted()
+        assert ["label" in line for line in (tmp_path / "cases.jsonl").read_text().splitlines()] == [False, True]
+
+
+async def test_the_first_case_makes_a_file_and_names_it_in_the_verifier(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        await user.press("l")
+        await user.sees("truly right?")
+        await user.press("r")
+        await user.sees("Where should the cases be kept?")
+        await user.press("enter")
+        await user.sees("1 case · 100.0% accurate")
+        assert user.text == WITH_CASES.replace("cases.jsonl", "label.cases.jsonl")
+        added = json.loads((tmp_path / "label.cases.jsonl").read_text())
+        assert added == {"id": "answer", "artifact": " Positive\n", "label": "pass"}
+
+
+async def test_a_bundled_sample_is_not_labelled():
+    async with opened(find_verifier("sentiment")) as user:
+        await user.counted()
+        await user.press("c", "minus")
+        await user.sees("Save your copy first")
+
+
+async def test_a_group_lists_its_cases_and_its_suggestion_applies(tmp_path):
+    async with opened(case_files(tmp_path)) as user:
+        await user.press("c", "s")
+        await user.sees("trim_punctuation: over all cases it rescues 1 right")
+        await user.press("enter")
+        await user.sees("right FN stop", "1 of 1")
+        await user.press("a")
+        await user.sees("trim_punctuation applied: ▲1 now pass")
+        assert user.text.startswith(WITH_CASES)
+
+
+async def test_the_case_file_is_watched_even_while_it_is_missing(tmp_path):
+    verifier = WITH_CASES.replace("artifact: answer.txt\n", "")
+    async with opened(label_files(tmp_path, verifier), size=(200, 30)) as user:
+        await user.sees("cases.jsonl cannot be read")
+        write(tmp_path, "cases.jsonl", CASES)
+        await user.sees("6 cases", "case exact", "PASS")
+        write(tmp_path, "cases.jsonl", CASES.replace('"positive", "label"', '"nope", "label"') + "not json\n")
+        await user.sees("7 cases", "1 error", "FAIL", "nope")
+
+
+async def test_the_end_of_a_long_list_is_one_key_away(tmp_path):
+    many = "".join(json.dumps({"id": f"n{number}", "artifact": f"answer {number}"}) + "\n" for number in range(5000))
+    async with opened(case_files(tmp_path, many), size=(80, 24)) as user:
+        await user.sees("5,000 cases")
+        await user.press("c", "end")
+        await user.sees("5,000 of 5,000", "answer   answer 4999", "n4998")
+
+
+async def test_an_escape_is_shown_as_the_artifact(tmp_path):
+    async with opened(label_files(tmp_path, LABEL.replace("equals", "contains"))) as user:
+        await user.press("p")
+        await user.sees("lets these through")
+        await user.press("enter")
+        await user.sees("probe: ", "as given", "PASS")
+        await user.press("b")
+        await user.sees("Artifact  answer.txt")
+
+
+async def test_a_tuned_verifier_is_an_edit_that_can_be_undone(tmp_path):
+    words = [f"{start}{end}" for start in ("bal", "cor", "dim", "fen", "gul") for end in ("ock", "uma", "ify", "esk")]
+    records = [
+        {"artifact": artifact, "golden": word, "label": label}
+        for word in words
+        for artifact, label in ((word.upper(), "pass"), ("something else", "fail"))
+    ]
+    verifier = "cases: cases.jsonl\n"
+    async with opened(case_files(tmp_path, "\n".join(map(json.dumps, records)), verifier)) as user:
+        await user.sees("50.0% accurate")
+        await user.press("t")
+        await user.sees("false positives →", "→ 100.0%", "casefold")
+        await user.press("enter")
+        await user.sees("100.0% accurate", "tuned: ▲20 now pass")
+        await user.press("u")
+        assert user.text == verifier
+
+
+async def test_tuning_says_why_it_cannot_run(tmp_path):
+    async with opened(case_files(tmp_path, CASES.replace('"fail"', '"pass"'))) as user:
+        await user.press("t")
+        await user.sees("all are labelled pass")

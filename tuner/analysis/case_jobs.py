@@ -1,0 +1,124 @@
+"""The workbench's work on a case set. Each job is a generator of plain results, and runs in another process."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tuner.analysis.case_results import VERDICTS, Counted, Earned, Group, Listed, Working, shelve
+from tuner.analysis.case_subjects import read_subjects
+from tuner.analysis.criteria import criteria_of
+from tuner.analysis.evaluation import Judge
+from tuner.analysis.flips import Flips
+from tuner.analysis.ledger import enter, ledger_of
+from tuner.analysis.live import Request, judged, prepare, source_key
+from tuner.analysis.subsets import Subsets
+from tuner.analysis.tally import Tally
+from tuner.cases.case import Case
+from tuner.cases.reading import read_cases
+from tuner.config.parse import parse_spec
+from tuner.config.spec import VerifierSpec
+from tuner.engine.errors import TunerError
+
+if TYPE_CHECKING:
+    from tuner.analysis.tuning.tune import Progress, Tuned
+
+REPORT_EVERY = 0.2  # seconds
+_kept: dict[str, tuple[object, list[Case]]] = {}  # the last file that was read
+
+
+class Pace:
+    """Tells when progress is worth reporting again."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def due(self) -> bool:
+        if time.monotonic() - self._last < REPORT_EVERY:
+            return False
+        self._last = time.monotonic()
+        return True
+
+
+def cases_of(request: Request) -> tuple[VerifierSpec, object, list[Case]]:
+    """The verifier, the key of its case file, and the cases, which are read again only when the file has changed."""
+    spec = parse_spec(request.text, request.path)
+    if not (path := request.cases or spec.cases):
+        raise TunerError("the verifier names no cases")
+    key = source_key(spec, path), request.mapping
+    if _kept.get("cases", (None,))[0] != key:
+        _kept.clear()
+        _kept["cases"] = key, list(read_cases(path, request.mapping))
+    return spec, key, _kept["cases"][1]
+
+
+def count_cases(request: Request, known: object, scratch: Path) -> Iterator[Listed | Working | Counted]:
+    """List the cases, unless `known` is the key of their file, and judge each."""
+    spec, key, cases = cases_of(request)
+    if key != known:
+        yield Listed(key, shelve(cases, scratch), [case.id for case in cases], [case.label for case in cases])
+    judge, verdicts, tally, pace = Judge(spec, request.timeout), bytearray(), Tally(), Pace()
+    for read_case in read_subjects(spec, cases, request.timeout):
+        verdict = judge.verdict(read_case)
+        verdicts.append(VERDICTS.index(verdict))
+        tally.add(verdict, read_case.case.label)
+        if pace.due():
+            yield Working("judging", len(verdicts) / len(cases))
+    yield Counted(bytes(verdicts), criteria_met(spec, tally))
+
+
+def criteria_met(spec: VerifierSpec, tally: Tally) -> list[tuple[str, bool | None]]:
+    try:
+        return [(criterion.rule, criterion.met) for criterion in criteria_of(spec, tally)]
+    except TunerError as error:
+        return [(str(error), None)]
+
+
+def earned_by(flips: Flips) -> Earned:
+    return Earned(flips.rescued, flips.leaked, flips.unlabelled_passed, flips.lost, flips.stopped)
+
+
+def weigh_steps(request: Request) -> Iterator[Working | dict[str, Earned]]:
+    """The ledger, by each step's place."""
+    spec, _, cases = cases_of(request)
+    subsets, pace = Subsets(spec), Pace()
+    ledger = ledger_of(spec, [])
+    for done, read_case in enumerate(read_subjects(spec, cases if ledger.entries else [], request.timeout)):
+        enter(ledger, subsets, read_case)
+        if pace.due():
+            yield Working("weighing steps", done / len(cases))
+    yield {entry.place: earned_by(entry)._replace(note=entry.note) for entry in ledger.entries}
+
+
+def group_cases(request: Request) -> Iterator[Working | list[Group]]:
+    from tuner.analysis.failure_groups import FailureGroups, group_failures
+
+    spec, _, cases = cases_of(request)
+    rows, pace = {(case.id, case.line): row for row, case in enumerate(cases)}, Pace()
+    for event in group_failures(spec, read_subjects(spec, cases, request.timeout)):
+        if isinstance(event, FailureGroups):
+            yield [
+                Group(
+                    group.title,
+                    sorted(rows[member.id, member.line] for member in group.members),
+                    group.suggestion.text if group.suggestion else "",
+                    group.suggestion.risk if group.suggestion else "",
+                    earned_by(group.effect) if group.effect else None,
+                )
+                for group in event.groups
+            ]
+        elif pace.due():
+            yield Working(event.task, event.done / (event.total or len(cases)))
+
+
+def first_failure(request: Request) -> Iterator[str]:
+    spec, subject = prepare(request)
+    failures = judged(subject.judge(spec), subject, 0).failures
+    yield next((f"[{check}] {lines[0][1]}" for check, lines in failures.items() if lines), "")
+
+
+def tune_cases(request: Request) -> Iterator["Progress | Tuned"]:
+    from tuner.analysis.tuning.tune import tune
+
+    spec, _, cases = cases_of(request)
+    yield from tune(spec, read_subjects(spec, cases, request.timeout))

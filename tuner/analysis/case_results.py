@@ -1,0 +1,81 @@
+"""What the workbench is told about a case set: a few bytes a case, with the cases themselves left on disk."""
+
+import pickle
+import tempfile
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tuner.cases.case import Case
+from tuner.engine.errors import TunerError
+
+VERDICTS = ("pass", "fail", "unknown", "error")  # a case's verdict is kept as its index here
+BLOCK = 32  # cases that are stored, and loaded, together
+
+
+class Shelf(NamedTuple):
+    """Cases in a scratch file, from which any one is loaded at once."""
+
+    file: Path
+    offsets: list[int]
+
+    def case(self, index: int) -> Case:
+        return _block(self.file, self.offsets[index // BLOCK])[index % BLOCK]
+
+
+@lru_cache(maxsize=128)
+def _block(file: Path, offset: int) -> list[Case]:
+    with file.open("rb") as stored:
+        stored.seek(offset)
+        return list(pickle.load(stored))
+
+
+def shelve(cases: Sequence[Case], folder: Path) -> Shelf:
+    offsets = []
+    try:
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as stored:
+            for start in range(0, len(cases), BLOCK):
+                offsets.append(stored.tell())
+                pickle.dump(cases[start : start + BLOCK], stored)
+    except OSError as error:
+        raise TunerError(f"cannot write a scratch file in {folder}: {error.strerror}") from None
+    return Shelf(Path(stored.name), offsets)
+
+
+class Listed(NamedTuple):
+    key: object  # of the file as it was read
+    shelf: Shelf
+    ids: list[str]
+    labels: list[bool | None]
+
+
+class Working(NamedTuple):
+    doing: str
+    share: float | None = None
+
+
+class Counted(NamedTuple):
+    verdicts: bytes
+    criteria: list[tuple[str, bool | None]]  # each rule, and whether it is met; None where it cannot be told
+
+
+class Earned(NamedTuple):
+    """The cases that pass only with a step, or with a suggestion, and those that pass only without it."""
+
+    rescued: int
+    leaked: int
+    unlabelled: int = 0
+    lost: int = 0  # right answers
+    stopped: int = 0  # wrong answers
+    note: str = ""
+
+
+class Group(NamedTuple):
+    """Failures with one cause. `text` is the verifier that passes them, if steps can."""
+
+    title: str
+    rows: Sequence[int]
+    text: str = ""
+    risk: str = ""
+    earned: Earned | None = None
