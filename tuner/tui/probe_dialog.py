@@ -96,10 +96,11 @@ class ProbeDialog(Dialog[Tried]):
         places = min(max((len(variant.at) for variant in variants), default=0), width // 4)
 
         def row(variant: Variant) -> Content:
-            place = [fitted(plain(variant.at, "$text-primary"), places), "  "] if places > 1 else []
-            before = excerpt_content(variant.before, DIM).truncate(max(8, (width - names - places) // 2 - 5), True)
-            change = before, (" → ", DIM), excerpt_content(variant.after)
-            return Content.assemble("  ", fitted(plain(variant.mutation), names), *place, *change)
+            place = fitted(plain(variant.at, "$text-primary"), places) + "  " if places > 1 else Content()
+            room = max(8, (width - names - places) // 2 - 4)
+            before = excerpt_content(variant.before, DIM).truncate(room, ellipsis=True)
+            change = Content.assemble(before, (" → ", DIM), excerpt_content(variant.after))
+            return Content.assemble("  ", fitted(plain(variant.mutation), names), place, change)
 
         return [
             (fitted(entry, width), False) if isinstance(entry, Content) else (fitted(row(entry), width), True)

@@ -124,7 +124,8 @@ class Witness:
 
     def blamed(self, variant: Subject, erasers: list[StepSpec]) -> Finding:
         smallest = self.smallest(variant)
-        extra = [step for step in smallest - self.needed if not ignores_on_purpose(step)]
+        extra = [step for step in smallest.difference(erasers) if not ignores_on_purpose(step)]
+        extra = [step for step in extra if step not in self.needed]
         guilty = {step for step in extra if erasers or step.risk == "lossy"} | smallest.intersection(erasers)
         names = tuple(dict.fromkeys(step.name for step in self.spec.all_steps() if step in guilty))
         return Finding("step" if names else "check", self.leaf.id, names)

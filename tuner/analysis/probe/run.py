@@ -1,14 +1,14 @@
 """Choose what to start from, make its variants, and judge as many as the work allows."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from tuner.analysis.ladder import Excerpt, excerpt
 from tuner.analysis.probe.blame import Finding, weightiest, witnesses_of
 from tuner.analysis.probe.clues import clues_of
-from tuner.analysis.probe.edits import Edit, Node, spread, value_at
+from tuner.analysis.probe.edits import Edit, Node, Shape, spread, value_at
 from tuner.analysis.probe.harmless import FENCED, REMEDIES, harmless_edits
 from tuner.analysis.probe.nodes import MOST_NODES, nodes_of
 from tuner.analysis.probe.report import Brittle, Cause, Escape, ProbeReport
@@ -18,7 +18,7 @@ from tuner.analysis.smallest import size_of
 from tuner.analysis.subject import Subject
 from tuner.config.build_steps import enabled
 from tuner.config.spec import VerifierSpec
-from tuner.engine.display import show_path, to_json
+from tuner.engine.display import show, show_path, to_json
 from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.formats.reader import Unparsed
 from tuner.engine.values import ABSENT, Value, same
@@ -63,16 +63,18 @@ def starting_points(spec: VerifierSpec, subject: Subject, prefer: Start) -> tupl
     raise TunerError(f"nothing to probe: {why}; give an artifact that passes")
 
 
+def items_from(items: list[Value], start: int) -> Excerpt:
+    return Excerpt("[…, " + show(items[start : start + 9])[1:] if len(items) > start else "[…]")
+
+
 def excerpts(before: Value, after: Value) -> tuple[Excerpt | None, Excerpt | None]:
     """Both values from where they start to differ."""
     start = 0
     if type(before) is type(after) and isinstance(before, str | list):
         differing = (index for index, pair in enumerate(zip(before, after, strict=False)) if not same(*pair))
         start = next(differing, min(len(before), len(after)))
-        if isinstance(before, list) and start > 1:
-            shown = (excerpt(items[start - 1 : start + 9], 0) for items in (before, after))
-            one, other = (part and Excerpt("[…, " + part.text[1:]) for part in shown)
-            return one, other
+        if isinstance(before, list) and start:
+            return items_from(before, start), items_from(after, start)
     return excerpt(before, start), excerpt(after, start)
 
 
@@ -93,14 +95,17 @@ class Probe:
 
     def affordable(self, edits: Iterable[Edit], budget: int) -> list[Edit]:
         """Each mutation of each field once, and then as many more as the budget allows."""
-        turns = Counter[Hashable]()
-        first: list[Edit] = []
-        more: list[Edit] = []
+        first: dict[str, dict[Shape, Edit]] = {}
+        more = []
         for edit in edits:
-            turns[key := (edit.mutation, edit.node.shape)] += 1
-            (first if turns[key] == 1 else more).append(edit)
-        self.complete &= len(first) <= budget
-        return spread(first, budget) + spread(more, max(0, budget - len(first)))
+            if first.setdefault(edit.mutation, {}).setdefault(edit.node.shape, edit) is not edit:
+                more.append(edit)
+        fields = [list(by_shape.values()) for by_shape in first.values()]
+        if (spare := budget - sum(map(len, fields))) >= 0:
+            return [*chain.from_iterable(fields), *spread(more, spare)]
+        self.complete = False
+        quota = next((most for most in range(budget, 1, -1) if sum(min(len(f), most) for f in fields) <= budget), 1)
+        return [edit for alike in fields for edit in spread(alike, quota)]
 
     def variant(self, content: Value) -> Subject:
         actual = self.subject.actual

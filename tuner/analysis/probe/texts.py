@@ -145,7 +145,7 @@ def text_edits(node: Node, clues: Clues) -> Iterator[Edit]:
         yield node.becomes("filled in", "something else")
         return
     found = dict.fromkeys(tuple(spans) for answer in clues.answers if (spans := places_of(answer, node.value)))
-    for spans in found:
-        yield from edits_within(node, list(spans), clues, evade=True)
+    for places in found:
+        yield from edits_within(node, list(places), clues, evade=True)
     if (core,) not in found:
         yield from edits_within(node, [core], clues, evade=not found)

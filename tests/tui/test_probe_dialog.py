@@ -1,0 +1,29 @@
+"""The probe in the workbench."""
+
+import json
+
+from tui_support import label_files, opened
+
+LOOSE = "artifact: answer.txt\ngolden: golden.txt\nnormalize: [strip_punctuation]\n"
+
+
+async def test_an_escape_is_shown_as_the_artifact(tmp_path):
+    async with opened(label_files(tmp_path, LOOSE, "48", "48"), size=(80, 24)) as user:
+        await user.press("p")
+        await user.sees("LEAKS", "point moved", "because of strip_punctuation", "Brittle")
+        await user.press("enter")
+        await user.sees("probe: point moved", "4.8", "PASS")
+        assert (tmp_path / "answer.txt").read_text() == "48"
+
+
+async def test_escapes_are_saved_to_the_file_that_is_asked_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with opened(label_files(tmp_path, LOOSE, "47", "48")) as user:
+        await user.press("p")
+        await user.sees("variants of the golden")
+        await user.press("w")
+        await user.sees("which case file?")
+        await user.press("enter")
+        await user.sees("Added 2 to the cases")
+    cases = [json.loads(line) for line in (tmp_path / "cases.jsonl").read_text().splitlines()]
+    assert [(case["artifact"], case["label"]) for case in cases] == [("4.8", "fail"), ("-48", "fail")]
