@@ -1,0 +1,157 @@
+import json
+import random
+
+import pytest
+from support import run, verdict, write
+
+from tuner.analysis.case_subjects import read_subjects
+from tuner.analysis.tuning.candidates import starting_points, step_written, text_steps
+from tuner.analysis.tuning.holdout import split
+from tuner.analysis.tuning.selection import COMPARISONS, Alternative, Plan
+from tuner.analysis.tuning.table import Memory, Row, Table
+from tuner.analysis.tuning.tune import Progress, tune
+from tuner.cases.reading import read_cases
+from tuner.config.parse import read_spec
+from tuner.engine.display import to_json
+
+NAMES = [first + last for first in ("bar", "kel", "mon", "tiv", "zus") for last in ("ado", "ering", "ithy", "oplex")]
+
+
+def answers(right, wrong):
+    """For each name, a group of right and wrong answers made by format strings."""
+    return [
+        {"group": name, "golden": name, "label": label, "artifact": form.format(name, NAMES[index - 6], name.upper())}
+        for index, name in enumerate(NAMES)
+        for label, forms in (("pass", right), ("fail", wrong))
+        for form in forms
+    ]
+
+
+def tuned(folder, cases, text="version: 1\n", *flags):
+    write(folder, "cases.jsonl", "".join(json.dumps(case) + "\n" for case in cases))
+    verifier, output = write(folder, "v.yaml", text), folder / "tuned.yaml"
+    done = run("tune", verifier, "--cases", folder / "cases.jsonl", "-o", output, "--json", *flags)
+    return done, output.read_bytes().decode() if output.exists() else None
+
+
+def step_names(folder):
+    return [step.name for step in read_spec(folder / "tuned.yaml").all_steps()]
+
+
+def test_it_finds_the_planted_steps_and_no_others(tmp_path):
+    done, text = tuned(tmp_path, answers(["{0}", " {2}\n"], ["{1}", "not {0}"]), "normalize: [strip_accents]\n")
+    assert (done.json["before"]["accuracy"], done.json["after"]["accuracy"]) == (0.75, 1)
+    assert sorted(step_names(tmp_path)) == ["casefold", "trim"]
+    assert "trim  # rescued 20, leaked 0" in text
+    assert done.json["after"]["cases"] == 20
+    assert any("too small" in note for note in done.json["notes"])
+
+
+def test_the_safer_of_two_equals_wins(tmp_path):
+    tuned(tmp_path, answers(["{0}", "{0}."], ["{1}"]), "normalize: [strip_punctuation]\n")
+    assert step_names(tmp_path) == ["trim_punctuation"]
+
+
+def test_a_lossy_step_is_marked_and_probed(tmp_path):
+    cases = [
+        {"group": n, "golden": str(n), "artifact": f"From {n + shift} we get {n + 1 - shift} apples.", "label": shift}
+        for n in range(10, 40)
+        for shift in (0, 1)
+    ]
+    done, text = tuned(tmp_path, cases)
+    assert "last_number  # lossy: rescued 30, leaked 0" in text
+    assert done.json["lossy"] == ["last_number"]
+    assert "last_number" in done.json["escapes"][0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# head\nchecks:\n  # sums\n  - {id: sum, type: rule, expr: total == sum(parts)}  # mine\n  - type: equals # all\n",
+        "# head\r\nchecks: [ # sums\r\n  {id: sum, type: rule, expr: total == sum(parts)},  # mine\r\n  {type: equals}] # all\r\n",
+        '# head\n# sums\n{"checks": [{"id": "sum", "type": "rule", "expr": "total == sum(parts)"}, # mine\n {"type": "equals"}]} # all',
+    ],
+)
+def test_structures_get_narrow_steps_and_the_rest_stays(tmp_path, text):
+    cases = []
+    for n, name in enumerate(NAMES):
+        golden = {"name": name, "code": "aB", "parts": [1, n + 2], "total": n + 3}
+        right = [{}, {"name": name.upper()}, {"parts": [n + 2, 1]}]
+        wrong = [{"code": "ab"}, {"total": 0}]
+        for label, changes in (("pass", right), ("fail", wrong)):
+            cases += [{"group": n, "golden": golden, "artifact": golden | change, "label": label} for change in changes]
+    done, written = tuned(tmp_path, cases, text)
+    assert done.json["after"]["accuracy"] == 1
+    assert sorted(step_names(tmp_path)) == ["casefold", "sort"]
+    assert all(kept in written for kept in ("# head", "# sums", "# mine", "# all", "total == sum(parts)", "rescued 20"))
+
+
+def test_a_field_gets_its_own_comparison(tmp_path):
+    cases = answers(["{0}", "it is {0} for sure"], ["{1}", "it is {1} for sure"])
+    cases = [case | {"artifact": {"a": case["artifact"], "n": 1}, "golden": {"a": case["golden"]}} for case in cases]
+    done, text = tuned(tmp_path, cases, "checks:\n- {type: rule, expr: n == 1}\n- {id: a, type: equals, at: $.a}\n")
+    assert done.json["after"]["accuracy"] == 1
+    assert "type: contains" in text
+    assert verdict(text, {"a": "x", "n": 2}, {"a": "x"}) == "fail"
+
+
+def test_the_cap_buys_fewer_leaks_with_more_misses(tmp_path):
+    cases = answers(["{0}", "so {0} it is", "we say {0} here"], ["{1}", "{1} and never {0}"])
+    loose, _ = tuned(tmp_path, cases)
+    strict, _ = tuned(tmp_path, cases, "version: 1\n", "--max-false-positive-rate", "0")
+    assert strict.json["after"]["false_positives"] == 0 < loose.json["after"]["false_positives"]
+    frontier = loose.json["frontier"]
+    assert [point["false_positives"] for point in frontier] == [0, loose.json["after"]["false_positives"]]
+    assert [point["chosen"] for point in frontier] == [False, True]
+
+
+def test_it_does_not_memorize_and_tuning_again_changes_nothing(tmp_path):
+    cases = answers(["{0}", "{2}"], ["{1}"]) + [{"golden": "alpha", "artifact": "omega", "label": "pass"}] * 9
+    _, text = tuned(tmp_path, cases)
+    assert "omega" not in text
+    assert tuned(tmp_path, cases, text)[1] == text
+
+
+@pytest.mark.parametrize(
+    ("cases", "says"), [(answers(["{0}"], []), "both"), ([{"artifact": "a", "golden": "a"}], "label")]
+)
+def test_it_refuses_labels_of_one_class(tmp_path, cases, says):
+    done, text = tuned(tmp_path, cases)
+    assert (done.code, text) == (2, None)
+    assert says in done.err
+
+
+def trivia():
+    spec = read_spec("trivia")
+    return spec, list(read_subjects(spec, read_cases(spec.cases)))
+
+
+def test_no_group_is_on_both_sides_and_the_seed_decides():
+    _, cases = trivia()
+    searched, held = ({read.case.group for read in part} for part in split(cases, 0))
+    assert searched.isdisjoint(held)
+    assert held == {read.case.group for read in split(cases[::-1], 0).held}
+    assert held != {read.case.group for read in split(cases, 1).held}
+
+
+def test_an_interrupt_keeps_the_best_so_far():
+    events = tune(*trivia())
+    next(event for event in events if event.accuracy)
+    *_, result = [events.throw(KeyboardInterrupt), *events]
+    assert not isinstance(result, Progress)
+    assert result.interrupted
+    assert result.after.mistakes < result.before.mistakes
+
+
+def test_the_searchs_table_agrees_with_the_engine():
+    chance, (_, cases) = random.Random(0), trivia()
+    rows = [Row([(s.actual, golden) for golden in s.goldens], s.case["input"], c.label) for c, s in cases[::4]]
+    table = Table(rows, Memory())
+    for _ in range(40):
+        shared = (*chance.choice(starting_points(())), *chance.sample(text_steps(), 2))
+        tail = chance.choice([(), (step_written("drop_input_words"),)])
+        plan = Plan(shared, (Alternative(tail, chance.choice(COMPARISONS)),))
+        check = plan.alternatives[0].comparison.written() | {"normalize": [step.written for step in shared + tail]}
+        text = to_json({"checks": [check]})
+        judged = [verdict(text, row.pairs[0][0], *(g for _, g in row.pairs), input=row.question) for row in table.rows]
+        assert [one == "pass" for one in judged] == list(plan.passing(table).to_bytes(len(rows), "little")), text

@@ -1,0 +1,165 @@
+"""Tune a verifier on labelled cases, and judge the result on those that were held out."""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tuner.analysis.case_subjects import ReadCase
+from tuner.analysis.evaluation import Judge
+from tuner.analysis.ledger import ledger_of
+from tuner.analysis.probe import probe
+from tuner.analysis.tally import Tally
+from tuner.analysis.tuning.holdout import caveats, split
+from tuner.analysis.tuning.rewrite import data_of, rewritten, with_heading
+from tuner.analysis.tuning.search import Search
+from tuner.config.parse import parse_spec
+from tuner.config.spec import CheckSpec, VerifierSpec
+from tuner.engine.errors import TunerError
+
+PROBED_CASES = 3
+
+
+class Progress(NamedTuple):
+    doing: str
+    accuracy: float | None = None  # of the best so far, on the cases that the search sees
+
+
+class Point(NamedTuple):
+    text: str
+    summary: str
+    tally: Tally
+    chosen: bool
+
+
+class Tuned(NamedTuple):
+    """Every tally is of the held-out cases."""
+
+    text: str
+    before: Tally
+    after: Tally
+    frontier: list[Point]
+    notes: list[str]
+    summary: str
+    searched: int = 0
+    lossy: Sequence[str] = ()
+    escapes: Sequence[str] = ()  # what probing the result found
+    interrupted: bool = False
+
+
+def summary_of(spec: VerifierSpec) -> str:
+    def named(check: CheckSpec) -> str:
+        if check.of:
+            return " or ".join(map(named, check.of))
+        measure = check.arguments.get("measure", "recall" if check.type == "overlap" else check.type)
+        return f"{measure} ≥ {check.arguments['min_']}" if "min_" in check.arguments else check.type
+
+    steps = list(dict.fromkeys(step.name for step in spec.all_steps() if step.enabled))
+    after = ", ".join(steps) if len(steps) <= 3 else f"{len(steps)} steps"
+    return " and ".join(dict.fromkeys(map(named, spec.checks))) + f" after {after}" * bool(steps)
+
+
+def verdicts_of(spec: VerifierSpec, cases: Sequence[ReadCase]) -> list[str]:
+    return list(map(Judge(spec).verdict, cases))
+
+
+def counted(verdicts: Sequence[str], cases: Sequence[ReadCase]) -> Tally:
+    tally = Tally()
+    for verdict, read in zip(verdicts, cases, strict=True):
+        tally.add(verdict, read.case.label)
+    return tally
+
+
+def usable_cases(spec: VerifierSpec, cases: Iterable[ReadCase]) -> tuple[list[ReadCase], list[str]]:
+    """The labelled cases that get a verdict in time, and a note on the rest."""
+    judge, unlabelled = Judge(spec), 0
+    usable: list[ReadCase] = []
+    left_out: list[ReadCase] = []
+    for read in cases:
+        if read.case.label is None and not read.case.problem:
+            unlabelled += 1
+        else:
+            outcome = judge.outcome(read)
+            (left_out if outcome.verdict == "error" or outcome.check == "time" else usable).append(read)
+    notes = [f"{unlabelled:,} cases have no label, and were left out."] * bool(unlabelled)
+    if left_out:
+        first = f"line {left_out[0].case.line}: {judge.outcome(left_out[0]).failure}"
+        notes.append(f"{len(left_out):,} cases cannot be judged, and were left out; the first is {first}")
+    labels = {read.case.label for read in usable}
+    if len(labels) < 2:
+        found = f"all are labelled {'pass' if True in labels else 'fail'}" if labels else "none has a label"
+        why = "tuning needs both right and wrong answers, or passing everything or nothing would win"
+        raise TunerError(" ".join([f"of the cases that can be judged, {found}: {why}.", *notes]))
+    return usable, notes
+
+
+def annotated(spec: VerifierSpec, cases: Sequence[ReadCase]) -> str:
+    """The verifier's text with what each step rescued and leaked."""
+    comments = {}
+    for entry in ledger_of(spec, cases).entries:
+        stopped = f", stopped {entry.stopped:,}" if entry.stopped else ""
+        lossy = "lossy: " * (entry.risk == "lossy")
+        comments[entry.address] = f"{lossy}rescued {entry.rescued:,}, leaked {entry.leaked:,}{stopped}"
+    return rewritten(spec.text, data_of(spec.text), comments) if comments else spec.text
+
+
+def escapes_of(spec: VerifierSpec, cases: Sequence[ReadCase]) -> list[str]:
+    judge = Judge(spec)
+    found: dict[str, dict[str, None]] = {}
+    passing = (read for read in cases if read.case.label and judge.verdict(read) == "pass")
+    for _, read in zip(range(PROBED_CASES), passing, strict=False):
+        with contextlib.suppress(TunerError):
+            for escape in probe(spec, read.subject).escapes:
+                if escape.cause != "unchecked":
+                    found.setdefault(", ".join(escape.blame) or "the comparison", {})[escape.mutation] = None
+    return [f"{blame} lets through: {', '.join(mutations)}" for blame, mutations in found.items()]
+
+
+def frontier_of(points: Iterable[Point]) -> list[Point]:
+    """The chosen point, and those that no other beats on both kinds of mistake; the strictest first."""
+    kept: list[Point] = []
+    for point in sorted(points, key=lambda p: (p.tally.false_positives, p.tally.false_negatives, not p.chosen)):
+        if point.chosen or all(point.tally.false_negatives < other.tally.false_negatives for other in kept):
+            kept.append(point)
+    return kept
+
+
+def tune(
+    spec: VerifierSpec, read_cases: Iterable[ReadCase], cap: float | None = None, seed: int = 0
+) -> Iterator[Progress | Tuned]:
+    """Yield progress, and last the result. `cap` bounds the false positive rate. Ctrl+C ends only the search."""
+    yield Progress("reading the cases")
+    cases, notes = usable_cases(spec, read_cases)
+    searched, held = split(cases, seed)
+    search, others, interrupted = Search(spec, searched, cap), [], False
+    try:
+        for doing in search.run():
+            yield Progress(doing, search.accuracy())
+        yield Progress("drawing the frontier", search.accuracy())
+        others = list(search.others())
+    except KeyboardInterrupt:
+        interrupted = True
+        notes.append("The search was interrupted, so this is the best that it had found.")
+    best = search.best()
+    yield Progress("judging the held-out cases", search.accuracy())
+    old, new = verdicts_of(spec, held), verdicts_of(best, held)
+    before, after = counted(old, held), counted(new, held)
+    flips = [
+        (now == "pass") == read.case.label
+        for was, now, read in zip(old, new, held, strict=True)
+        if (was == "pass") != (now == "pass")
+    ]
+    notes += caveats(after, sum(flips), len(flips) - sum(flips), cap)
+    yield Progress("counting what each step earns", search.accuracy())
+    used = [*searched, *held]
+    heading = f"Tuned on {len(used):,} cases. Accuracy on the {len(held):,} held out: {after.rates()['accuracy']}."
+    text = with_heading(annotated(best, used), heading)
+    points = [Point(text, summary_of(best), after, True)]
+    for other in {other.text: other for other in others if other.text != best.text}.values():
+        yield Progress("judging the frontier", search.accuracy())
+        points.append(Point(other.text, summary_of(other), counted(verdicts_of(other, held), held), False))
+    best = parse_spec(text, spec.path)
+    lossy = list(dict.fromkeys(step.name for step in best.all_steps() if step.enabled and step.risk == "lossy"))
+    escapes = escapes_of(best, held + searched)
+    yield Tuned(
+        text, before, after, frontier_of(points), notes, summary_of(best), len(searched), lossy, escapes, interrupted
+    )
