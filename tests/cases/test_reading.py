@@ -27,6 +27,7 @@ def read(tmp_path):
         ("c.jsonl", f"{ONE}\n{TWO}\n"),
         ("c.JSONL", f"\ufeff{ONE}\r\n\r\n{TWO}"),
         ("c.json", f"{ONE}\n{TWO}\n"),
+        ("c.jsonl", f"[\n{ONE},\n{TWO}\n]"),
         ("c.json", f"\ufeff[\r\n{ONE} ,\r\n{TWO}\r\n]\r\n"),
         ("c.yml", f"# cases\n- {ONE}\n- id: b\n  artifact: ''\n  goldens: [é, z]\n  label: no\n"),
         ("c.csv", f"id,artifact,goldens,label\n{ROWS}"),
@@ -84,6 +85,10 @@ def test_broken_rows_and_items_leave_the_others(read):
     assert [(row.line, bool(row.problem)) for row in rows] == [(2, False), (4, True), (5, True), (6, True), (7, False)]
     items = read("c.yaml", "- {artifact: [{a: 1, a: 2}], golden: b}\n- artifact: c\n")
     assert [(item.problem, item.artifact) for item in items] == [('duplicate key "a"', ""), ("", "c")]
+
+
+def test_spaces_after_separators_are_not_taken_for_answers(read):
+    assert "remove those spaces" in read("c.csv", "artifact, golden\na, a")[0].problem
 
 
 def test_numbers_are_exact_and_other_fields_ride_along(read):

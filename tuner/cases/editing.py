@@ -12,6 +12,7 @@ from tuner.cases.cells import cell_of
 from tuner.cases.columns import FIELDS, GOLDEN_FIELDS, columns_of, folded, wanted_columns
 from tuner.cases.fields import label_of
 from tuner.cases.json_edits import item_starts, with_items, with_member
+from tuner.cases.json_records import is_json_list
 from tuner.cases.reading import READERS, case_format, cases_in
 from tuner.cases.table_edits import with_cell, with_rows
 from tuner.config.problems import short_path
@@ -41,8 +42,9 @@ class CaseFile:
         self.text = text.removeprefix("\ufeff")
         self.mark = "\ufeff" * (text != self.text)
         self.newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
-        self.is_list = self.format == "json" and self.text.lstrip()[:1] in ("", "[")
         self.cases = self.cases_of(self.text)
+        is_list = self.format in ("json", "jsonl") and is_json_list(io.StringIO(self.text))
+        self.is_list = is_list or (self.format == "json" and not self.text.strip())
         records = READERS[self.format](io.StringIO(self.text, newline=""), mapping)
         self.records = [members if isinstance(members, dict) else {} for _, members in records]
 

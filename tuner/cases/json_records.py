@@ -34,7 +34,7 @@ def strict_members(text: str) -> dict[str, Value] | str:
         return f"not valid JSON: {error.cause}"
 
 
-def json_line_records(file: TextIO, _: Mapping[str, str]) -> Iterator[Record]:
+def json_line_records(file: TextIO) -> Iterator[Record]:
     for number, line in enumerate(bounded_lines(file), 1):
         try:
             members, colons = decode_flat(line if len(line) < MAX_DIGITS else ""), line.count(":")
@@ -49,17 +49,19 @@ def json_line_records(file: TextIO, _: Mapping[str, str]) -> Iterator[Record]:
 
 
 def is_json_list(file: TextIO) -> bool:
-    """Tell a list from JSON Lines under the name `.json`."""
+    """Tell a list from JSON Lines by its start, since people save each under the other's extension."""
+    if not file.seekable():
+        return False
     head = file.read(CHUNK).lstrip()
     file.seek(0)
     if re.match(r"\{\s*[\r\n]", head):
         raise Unparsable("a JSON case file is a list of cases, and this is one object", 1)
-    return head.startswith("[")
+    return bool(re.match(r"\[\s*(?:[{\]]|\Z)", head))
 
 
-def json_records(file: TextIO, mapping: Mapping[str, str]) -> Iterator[Record]:
+def json_records(file: TextIO, _: Mapping[str, str]) -> Iterator[Record]:
     if not is_json_list(file):
-        return json_line_records(file, mapping)
+        return json_line_records(file)
     return ((item.line, strict_members(item.text)) for item in json_items(file))
 
 

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from tuner.cases.case import Case
 from tuner.cases.columns import Columns, columns_of, listed, wanted_columns
 from tuner.cases.fields import LABELS, artifact_of, goldens_of, label_of, name_of, other_fields
-from tuner.cases.json_records import json_line_records, json_records
+from tuner.cases.json_records import json_records
 from tuner.cases.records import Record
 from tuner.cases.table_records import csv_records
 from tuner.cases.yaml_records import yaml_records
@@ -20,7 +20,7 @@ from tuner.engine.formats.reader import FORMAT_OF_SUFFIX
 from tuner.engine.formats.syntax import Unparsable
 
 READERS: dict[str, Callable[[TextIO, Mapping[str, str]], Iterator[Record]]] = {
-    "jsonl": json_line_records,
+    "jsonl": json_records,
     "json": json_records,
     "yaml": yaml_records,
     "csv": csv_records,

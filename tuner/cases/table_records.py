@@ -1,5 +1,6 @@
 """Records from CSV and TSV, one at a time."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
@@ -86,8 +87,9 @@ def csv_records(file: TextIO, mapping: Mapping[str, str]) -> Iterator[Record]:
     if not header.line:
         yield 1, dict.fromkeys(names, "")  # so that the error can list the columns
         return
-    if repeated := [name for name in names if name and names.count(name) > 1]:
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
         raise Unparsable(f"the column {repeated[0]} is there twice", header.line)
+    is_spaced = width > 1 and all(name.startswith(" ") for name in names[1:])
     for line, _, cells in islice(rows_of(chain(sample, lines), header), 1, None):
         if isinstance(cells, str):
             yield line, cells
@@ -95,5 +97,7 @@ def csv_records(file: TextIO, mapping: Mapping[str, str]) -> Iterator[Record]:
             yield line, ragged_row(line, len(cells), header.line, width, header.delimiter).cause
         elif UNDECODED.search("".join(cells)):
             yield line, NOT_UTF8
+        elif is_spaced and any(cell.startswith(" ") for cell in cells[1:]):
+            yield line, "a space follows each separator, and would be part of the answers: remove those spaces"
         elif cells[:width] != names:  # files that were joined repeat their header
             yield line, {name: cell.removeprefix(GUARD) for name, cell in zip(names, cells, strict=False) if name}

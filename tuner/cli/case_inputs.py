@@ -1,4 +1,4 @@
-"""The arguments that name a case file, or one case in it. The readers are imported on use: `check` rarely needs them."""
+"""The arguments that name a case file or one case. The readers are imported on use, to keep `check` quick."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
