@@ -48,3 +48,7 @@ def test_it_offers(check, artifact, golden, step):
 )
 def test_a_real_difference_stays(check, artifact, golden):
     assert offered(check, artifact, golden) == []
+
+
+def test_lines_are_not_sorted_to_make_another_number_the_last():
+    assert offered(CHECKS[0], "Then she has 12\nA total of 7", "12") == []

@@ -13,6 +13,8 @@ from tuner.engine.values import order_key
 
 Goal = Callable[[Pair], bool]
 WIDE_BEAM, LARGE_PAIR = 16, 200
+# After one of these, the last number may be one that the text did not end with.
+MOVES_NUMBERS = {"sort_lines", "strip_punctuation", "remove_whitespace", "strip_footnote_digits", "plain_numbers"}
 
 
 class Chain(NamedTuple):
@@ -65,7 +67,8 @@ class Chooser(NamedTuple):
         for move in moves:
             self.budget.spend(size * len(chains))
             for chain in list(chains.values()):
-                if (after := advance(move, chain.pair)) is None:
+                fishes = move.name == "last_number" and any(one.name in MOVES_NUMBERS for one in chain.moves)
+                if fishes or (after := advance(move, chain.pair)) is None:
                     continue
                 price = 1 if move in free else cost_of(move.name, risk_on(compiled(move)[0], *chain.pair[:2]))
                 longer = Chain(chain.cost + price, (*chain.moves, move), after)
