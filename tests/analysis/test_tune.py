@@ -67,9 +67,9 @@ def test_a_lossy_step_is_marked_and_probed(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "# head\nchecks:\n  # sums\n  - {id: sum, type: rule, expr: total == sum(parts)}  # mine\n  - type: equals # all\n",
-        "# head\r\nchecks: [ # sums\r\n  {id: sum, type: rule, expr: total == sum(parts)},  # mine\r\n  {type: equals}] # all\r\n",
-        '# head\n# sums\n{"checks": [{"id": "sum", "type": "rule", "expr": "total == sum(parts)"}, # mine\n {"type": "equals"}]} # all',
+        "# head\nchecks:\n  # sums\n  - RULE  # mine\n  - type: equals # all\n",
+        "# head\r\nchecks: [ # sums\r\n  RULE,  # mine\r\n  {type: equals}] # all\r\n",
+        '# head\n# sums\n{"checks": [RULE, # mine\n {"type": "equals"}]} # all',
     ],
 )
 def test_structures_get_narrow_steps_and_the_rest_stays(tmp_path, text):
@@ -80,7 +80,7 @@ def test_structures_get_narrow_steps_and_the_rest_stays(tmp_path, text):
         wrong = [{"code": "ab"}, {"total": 0}]
         for label, changes in (("pass", right), ("fail", wrong)):
             cases += [{"group": n, "golden": golden, "artifact": golden | change, "label": label} for change in changes]
-    done, written = tuned(tmp_path, cases, text)
+    done, written = tuned(tmp_path, cases, text.replace("RULE", "{id: sum, type: rule, expr: total == sum(parts)}"))
     assert done.json["after"]["accuracy"] == 1
     assert sorted(step_names(tmp_path)) == ["casefold", "sort"]
     assert all(kept in written for kept in ("# head", "# sums", "# mine", "# all", "total == sum(parts)", "rescued 20"))
