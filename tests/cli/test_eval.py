@@ -47,6 +47,13 @@ def test_without_labels_there_is_only_a_pass_rate(verifier):
     assert "accuracy" not in out
 
 
+def test_a_golden_under_another_name_is_pointed_out(verifier, tmp_path):
+    write(tmp_path, "golden.txt", "a")
+    path = verifier("golden: golden.txt", [{"artifact": "a", "Expected": "b"}])
+    assert 'If "Expected" holds theirs' in run("eval", path).out
+    assert run("eval", path, "--map", "golden=expected", "--json").json["passed"] == 0
+
+
 def test_the_ledger_joins_the_figures(verifier):
     steps = run("eval", verifier(), "--steps", "--json").json["steps"]
     assert [(step["name"], step["rescued"], step["leaked"]) for step in steps] == [("trim", 1, 0), ("casefold", 1, 1)]

@@ -1,5 +1,6 @@
 """What `tuner eval` prints. Rich is imported only for a terminal: it takes as long as many thousand cases."""
 
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from tuner.engine.display import show, visible
 from tuner.engine.values import Value
 
 Part = str | tuple[str, str]  # text, perhaps with a style
+GOLDEN_LIKE = re.compile("gold|expect|target|reference|truth|ideal|answer|solution", re.IGNORECASE)
 RATE_MEANINGS = {
     "pass_rate": "cases pass",
     "accuracy": "verdicts agree with the label",
@@ -76,6 +78,8 @@ def print_survey(survey: Survey, path: Path) -> None:
         f" in {visible(short_path(path))}: ",
         ", ".join(counts),
     )
+    if columns := unread_columns(survey):
+        say((f"Judged against the verifier's golden. If {columns} holds theirs, add --map golden=COLUMN.", "yellow"))
     if tally.labelled:
         print_confusion(tally)
     print_rates(tally)
@@ -85,6 +89,15 @@ def print_survey(survey: Survey, path: Path) -> None:
         places = [f"{show(case.id, width=30)[1:].removesuffix(chr(34))} (line {case.line})" for case in cases]
         for place, case in zip(places, cases, strict=True):
             say("  ", (place.ljust(max(map(len, places))), "cyan"), "  ", visible(note_on(survey, case)))
+
+
+def unread_columns(survey: Survey) -> str:
+    """Where no case seems to have a golden, the columns that may hold one under another name."""
+    cases = survey.examples(["pass", "fail", "unknown"])
+    if not survey.judge.needs_golden or any(case.goldens for case in cases):
+        return ""
+    names = {name for case in cases for name in case.fields}
+    return " or ".join(show(name) for name in sorted(names) if GOLDEN_LIKE.search(name))
 
 
 def print_confusion(tally: Tally) -> None:
