@@ -53,9 +53,9 @@ def consequence(variant: Variant) -> str:
 
 class ProbeDialog(Dialog[Tried]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("w", "save", show=False)]
-    DEFAULT_CSS = """
-    ProbeDialog #variants { height: auto; max-height: 45vh; }
-    ProbeDialog #change { margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }
+    CSS = """
+    #variants { height: auto; max-height: 50vh; }
+    #change { margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
     def __init__(self, worker: Worker, request: Request, cases: Path | None) -> None:

@@ -20,7 +20,8 @@ from tuner.engine.values import ABSENT, Value, same
 # The weightiest first. "overruled": one alternative fails it; "meant": it is not wrong, or is ignored on purpose.
 Reason = Literal["step", "check", "meant", "overruled", "unchecked"]
 REASONS: tuple[Reason, ...] = ("step", "check", "meant", "overruled", "unchecked")
-IGNORING = {"mask", "drop_lines", "drop_nulls", "ignore_extra_keys", "extract_json", "sort", "sort_lines"}
+IGNORING = {"mask", "drop_lines", "drop_nulls", "ignore_extra_keys", "strip_citations", "extract_json"}
+UNORDERING = {"sort", "sort_lines"}
 
 
 class Finding(NamedTuple):
@@ -33,7 +34,8 @@ def ignores_on_purpose(step: StepSpec) -> bool:
     """Tell whether what the step erases is by its own account no part of the answer."""
     placeholder = step.name == "replace" and any(map(str.isalpha, step.arguments.get("with_", "")))
     noise = step.name == "tolerance" and step.risk != "lossy"
-    return step.kind.risk == "safe" or step.kind.role == "select" or step.name in IGNORING or placeholder or noise
+    selects = step.kind.role == "select" or step.name in IGNORING
+    return step.kind.risk == "safe" or step.name in UNORDERING or selects or placeholder or noise
 
 
 def token_counts(value: Value) -> Counter[str]:

@@ -50,8 +50,7 @@ def list_edits(node: Node) -> Iterator[Edit]:
     last = node.value[-1]
     if isinstance(last, str) or (isinstance(last, Decimal) and is_ordinary(last)):
         rival = rival_of(last) if isinstance(last, str) else dict(wrong_numbers(last, False))["large numeric error"]
-        if rival not in node.value:
-            yield node.becomes(CANDIDATES, [*node.value, rival])
+        yield node.becomes(CANDIDATES, [*node.value, "something else" if rival in node.value else rival])
     if len(node.value) > 2:
         yield node.becomes("truncated", node.value[: len(node.value) // 2])
 
