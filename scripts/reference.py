@@ -11,7 +11,7 @@ from tuner.config.parse import TOP_OPTIONS
 from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, check_options
 from tuner.engine.catalogue import Example, StepKind
 from tuner.engine.display import show
-from tuner.tui.keys import KEYS
+from tuner.tui.keys import CASE_KEYS, KEYS
 
 DOCS = Path(__file__).parent.parent / "docs"
 BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -70,12 +70,17 @@ def keys() -> str:
     return table(["key", "does"], rows)
 
 
+def case_keys() -> str:
+    return table(["key", "does"], ([code(key.label), key.meaning] for key in CASE_KEYS))
+
+
 TABLES: dict[str, Callable[[], str]] = {
     "top_keys": lambda: options_table(TOP_OPTIONS),
     "check_keys": lambda: options_table(COMMON_OPTIONS),
     "checks": checks,
     "steps": steps,
     "keys": keys,
+    "case_keys": case_keys,
 }
 
 

@@ -163,3 +163,9 @@ async def test_tuning_says_why_it_cannot_run(tmp_path):
     async with opened(case_files(tmp_path, CASES.replace('"fail"', '"pass"'))) as user:
         await user.press("t")
         await user.sees("all are labelled pass")
+
+
+async def test_the_ladder_shows_a_long_answer_where_it_comes_nearest(tmp_path):
+    answer = "There is a lot to say first. " * 12 + "All in all, the mood is Positiv."
+    async with opened(label_files(tmp_path, LABEL.replace("equals", "contains"), answer)) as user:
+        await user.until(lambda: "mood is positiv." in user.within("#ladder"))

@@ -12,7 +12,8 @@ SCREENS = {
     "wide": ("sales-report", "stray-spaces.json", (130, 30), [], "passes here"),
     "narrow": ("sentiment", "full-stop.txt", (80, 24), [], "not enough"),
     "why": ("sales-report", "wrong-total.json", (80, 24), ["x"], "false negative"),
-    "help": ("sentiment", "full-stop.txt", (100, 44), ["question_mark"], "only here"),
+    "cases": ("trivia", "surname.txt", (80, 24), ["c", "2"], "does not contain"),
+    "help": ("sentiment", "full-stop.txt", (100, 50), ["question_mark"], "only here"),
 }
 
 
@@ -24,7 +25,7 @@ def test_screen(name, snap_compare, monkeypatch):
 
     async def drive(pilot):
         user = User(pilot)
-        await user.settled()
+        await user.counted()
         await user.press(*keys)
         await user.sees(sign)
         await pilot.wait_for_scheduled_animations()

@@ -97,11 +97,10 @@ def ladder_of(spec: VerifierSpec, subject: Subject, check: CheckSpec) -> Ladder:
     last_failing = next((sighting for sighting in reversed(sightings) if sighting.failures), None)
     focus = last_failing.failures[0].location if last_failing else None
     places = ["", *(step.place for step in chain)]
-    searches = any(leaf.type in ("contains", "overlap") for leaf in check.leaves())
-    return Ladder([rung(*climbed, focus, subject, searches) for climbed in zip(places, sightings, strict=True)])
+    return Ladder([rung(*climbed, focus, subject, check) for climbed in zip(places, sightings, strict=True)])
 
 
-def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subject, searches: bool) -> Rung:
+def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subject, check: CheckSpec) -> Rung:
     failing = [failure.location for failure in sighting.failures]
     location = focus if focus is not None and (focus in failing or not failing) else next(iter(failing), None)
     if location is None:
@@ -113,6 +112,7 @@ def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subjec
     texts = isinstance(actual, str) and isinstance(expected, str)
     differs = (i for i, (a, b) in enumerate(zip(actual, expected, strict=False)) if a != b) if texts else iter(())
     start = next(differs, min(len(actual), len(expected)) if texts and actual != expected else 0)
+    searches = any(leaf.type in ("contains", "overlap") for leaf in check.leaves())
     starts = (best_match(actual, expected), 0) if texts and searches else (start, start)
     shown = map(excerpt, (actual, expected), starts)
     remark = (

@@ -48,7 +48,8 @@ def previews(request: Request, check_id: str, owner: Address, steps: Sequence[tu
     """Try each step, given by name and options, at the end of the owner's steps."""
     spec, subject = prepare(request)
     best, _ = with_best_golden(spec, subject)
-    seen = sight(alone(spec, check_named(spec, check_id)), best)
+    check = check_named(spec, check_id)
+    seen = sight(alone(spec, check), best)
     focus = seen.failures[0].location if seen.failures else None
     for name, options in steps:
         examples = tuple(run_example(STEPS[name], example) for example in (STEPS[name].rescues, STEPS[name].admits))
@@ -61,6 +62,7 @@ def previews(request: Request, check_id: str, owner: Address, steps: Sequence[tu
             continue
         trials = Trials(variant, subject)
         result, acting = trials.run(trials.steps)
-        after = rung("new", sight(alone(variant, check_named(variant, check_id)), best), focus, best)
+        after = rung("new", sight(alone(variant, check_named(variant, check_id)), best), focus, best, check)
         verdict = "error" if result is None else result.verdict
-        yield Preview(name, step.written, "", verdict, step in acting, rung("", seen, focus, best), after, examples)
+        before = rung("", seen, focus, best, check)
+        yield Preview(name, step.written, "", verdict, step in acting, before, after, examples)

@@ -53,7 +53,7 @@ class TunerApp(App[None]):
                 await screen.catch_up()
             active = None if event.is_forwarded else screen.active_bindings.get(event.key)
             if active and await self.run_action(active.binding.action, active.node):
-                return None
+                return
         await super().on_event(event)
 
     def list_verifiers(self, _: None) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from textual import work
 
+from tuner.analysis.case_results import Working
 from tuner.config.bundled import is_bundled
 from tuner.config.splice import set_key
 from tuner.engine.errors import TunerError
@@ -89,6 +90,7 @@ class CaseActions(CaseLoop, StepActions, ViewActions):
             self.writes += 1
             self.workers.cancel_group(self, "cases")
             self.cases_settled.clear()
+            self.cases.working = Working("writing labels")
             self.cases.label(row, label)
             self.draw_cases()
             self.run_worker(job, group="write")

@@ -76,6 +76,7 @@ class CaseLoop(Bench):
                 cases.working = event
             elif isinstance(event, Listed):
                 cases.take_list(event)
+                self.draw_ladder()
                 self._keep_case_open()
             elif isinstance(event, Counted):
                 cases.take_count(event, request.text, self._cause)
@@ -115,6 +116,10 @@ class CaseLoop(Bench):
         """Put a case in the artifact's place; None puts the artifact back."""
         self.inputs, self.view = replace(self.inputs, opened=case), self.view._replace(check="")
         self.rerun(trigger)
+        self.draw_cases()
+
+    def draw(self) -> None:
+        super().draw()
         self.draw_cases()
 
     def draw_cases(self) -> None:

@@ -55,6 +55,10 @@ class CaseSet:
         return self.listed.labels if self.listed else []
 
     @property
+    def has_labels(self) -> bool:
+        return True in self.labels or False in self.labels
+
+    @property
     def verdicts(self) -> bytes:
         return self.counted.verdicts if self.counted else b""
 

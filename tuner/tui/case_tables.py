@@ -1,6 +1,8 @@
 """What the cases screen's panes say."""
 
-from textual.content import Content
+import re
+
+from textual.content import Content, Span
 
 from tuner.analysis.case_results import Group
 from tuner.analysis.explain import StepReport
@@ -14,6 +16,7 @@ from tuner.tui.looks import DIM, RISK_STYLES, fitted, lines, plain, verdict_mark
 from tuner.tui.rows import Row
 from tuner.tui.suggestions import text_changes
 
+WORD = re.compile(r"\w+")
 ROOMY = 60  # columns from which the rates by label show their intervals
 
 
@@ -41,9 +44,9 @@ def confusion_table(cases: CaseSet, width: int) -> Content:
     if tally.unlabelled:
         passed = tally.passed - tally.true_positives - tally.false_positives
         rows.append(row("no label", (passed, ""), (tally.unlabelled - passed, "")))
-    name = "accuracy" if tally.labelled else "pass_rate"
-    rows.append(f"{name.replace('_', ' '):8}" + rate_of(rates[name], "", "bold", with_interval=True))
-    for text, met in cases.counted.criteria if cases.counted else []:
+    word, name = ("accuracy", "accuracy") if cases.has_labels else ("passing", "pass_rate")
+    rows.append(f"{word:8}" + rate_of(rates[name], "", "bold", with_interval=True))
+    for text, met in sorted(cases.counted.criteria if cases.counted else [], key=lambda rule: bool(rule[1])):
         rows.append(
             Content.assemble(verdict_mark({True: "pass", False: "fail", None: "unknown"}[met]), " ", plain(text))
         )
@@ -58,7 +61,7 @@ def ledger_rows(cases: CaseSet, steps: list[tuple[str, StepReport]], width: int)
     owners = max(len(owner) + 1 for owner, _ in steps) if width >= 56 and len({o for o, _ in steps}) > 1 else 0
     owners = min(owners, 16)
     label_width = min(max(step_label(step).cell_length for _, step in steps) + 1, max(width // 2 - owners, 19))
-    bars = Bars(ledger.values(), min(64, width - owners - label_width), bool(cases.tally.labelled))
+    bars = Bars(ledger.values(), min(64, width - owners - label_width), cases.has_labels)
     rows = [(bars.heading.pad_left(owners + label_width), False)]
     for owner, step in steps:
         lead = fitted(plain(owner, DIM), owners - 1) + " " if owners else Content()
@@ -110,6 +113,14 @@ def case_row(cases: CaseSet, row: int, width: int) -> Content:
     return Content.assemble(lead, fitted(answer, room * 2 // 3 - 2), "  ", goldens_of(case))
 
 
+def with_goldens_marked(answer: Content, case: Case) -> Content:
+    """The goldens' words stand out in a long answer, for whoever labels it."""
+    texts = " ".join(golden[:400] for golden in case.goldens[:12] if isinstance(golden, str))
+    wanted = {word.casefold() for word in WORD.findall(texts)}
+    found = (word for word in WORD.finditer(answer.plain) if word[0].casefold() in wanted)
+    return answer.add_spans([Span(*word.span(), "$text-success") for word in found])
+
+
 def case_details(case: Case, verdict: str, why: str, width: int, height: int) -> Content:
     """The answer takes the lines that the rest leaves."""
 
@@ -123,7 +134,7 @@ def case_details(case: Case, verdict: str, why: str, width: int, height: int) ->
         Content.assemble(fitted(verdict_mark(verdict) + f" {verdict}", 8), " ", plain(case.problem or why, DIM))
     )
     most, room = max(1, height - len(before) - len(after)), max(10, width - 9)
-    wrapped = plain(one_line(case.artifact, most * room + 1)).wrap(room) or [Content()]
+    wrapped = with_goldens_marked(plain(one_line(case.artifact, most * room + 1)), case).wrap(room) or [Content()]
     wrapped[most - 1 :] = [Content(" ").join(wrapped[most - 1 :])] if len(wrapped) > most else wrapped[most - 1 :]
     return lines(*before, *(field("answer" * (not n), line) for n, line in enumerate(wrapped)), *after)
 

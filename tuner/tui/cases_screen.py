@@ -50,17 +50,18 @@ class CasesScreen(Screen[None]):
         self.bench = bench
         self.heading, self.counts, self.tabs = Drawn(id="heading"), Drawn(id="confusion"), Drawn(id="tabs")
         self.ledger, self.listing, self.details = Rows(id="ledger"), LongList(id="cases"), Drawn(id="details")
+        self.figures = Horizontal(self.counts, self.ledger, id="figures")
         self.key_bar = KeyBar(CASE_KEYS)
         self.tabs.auto_links = False
         self._why: tuple[object, str] = (None, "")  # what was asked, and the answer
 
     def compose(self) -> ComposeResult:
         self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")
-        yield from (self.heading, Horizontal(self.counts, self.ledger, id="figures"), self.tabs)
+        yield from (self.heading, self.figures, self.tabs)
         yield from (self.listing, self.details, self.key_bar)
 
     def on_mount(self) -> None:
-        self.bench.cases_drawn.subscribe(self, lambda _: self.draw())
+        self.bench.cases_drawn.subscribe(self, lambda _: self.draw(), immediate=True)
         self.draw()
         self.listing.go_to(0 if self.in_groups else bisect_left(self.cases.rows, self.bench.opened_row or 0))
 
@@ -96,7 +97,10 @@ class CasesScreen(Screen[None]):
         cases, steps = self.cases, self.steps
         self.set_class(cases.stale, "-stale")
         self.heading.draw(self.top_line)
-        self.counts.border_title = title("Counts", "stale" * bool(cases.stale and cases.counted))
+        missed = sum(not met for _, met in cases.counted.criteria) if cases.counted else 0
+        remark = "stale" if cases.stale and cases.counted else f"criteria missed: {missed}" * bool(missed)
+        self.counts.border_title = title("Counts", remark)
+        self.figures.styles.height = max(7, len(steps) + 3, tables.confusion_table(cases, 0).plain.count("\n") + 3)
         rare = {"unknown, counted as fail": cases.tally.unknown, "in error": cases.tally.errors}
         self.counts.border_subtitle = " · ".join(f"{count:,} {words}" for words, count in rare.items() if count)
         self.counts.draw(lambda width: tables.confusion_table(cases, width))
@@ -115,9 +119,7 @@ class CasesScreen(Screen[None]):
     def draw_list(self) -> None:
         cases, groups, rows = self.cases, self.cases.groups or [], self.cases.rows
         if self.in_groups:
-            bars = Bars(
-                (g.earned for g in groups), 22 if self.app.size.width < WIDE else 44, bool(cases.tally.labelled)
-            )
+            bars = Bars((g.earned for g in groups), 22 if self.app.size.width < WIDE else 44, cases.has_labels)
             empty = "Looking for what the failures share…" if cases.working else "No case fails."
             self.listing.show(len(groups), lambda index, width: tables.group_row(groups[index], bars, width), empty)
             self.listing.border_title = title("Failures by cause", "with what each suggestion would rescue and leak")

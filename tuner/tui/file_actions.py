@@ -67,7 +67,7 @@ class FileActions(Bench):
         except TunerError as error:
             return await self.save_copy(f"{error}. Where else should it go?")
         self.say(f"Saved {short_path(document.path)}.")
-        self.draw_titles()
+        self.draw()
         return True
 
     async def save_copy(self, question: str) -> bool:
@@ -95,6 +95,7 @@ class FileActions(Bench):
 
     async def may_leave(self) -> bool:
         for writing in [worker for worker in self.workers if worker.group == "write"]:
+            self.say("Writing your labels first…")
             await writing.wait()
         if not self.document.unsaved:
             return True

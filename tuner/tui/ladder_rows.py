@@ -37,7 +37,7 @@ def ladder_rows(check: CheckReport, width: int, cases: CaseSet) -> list[Row]:
     if not (cases.labels and check.steps):
         return rungs_of(check, width, RISK_WIDTH)
     earned = [(cases.ledger or {}).get(step.place) for step in check.steps]
-    bars = Bars(earned, 16 if width < 100 else min(width // 5, 36), bool(cases.tally.labelled))
+    bars = Bars(earned, 16 if width < 100 else min(width // 5, 36), cases.has_labels)
     width -= bars.width + 2
     rows, beside = rungs_of(check, width, RISK_WIDTH if width >= 70 else 2), [bars.heading, *map(bars.of, earned)]
     rule = Content.styled(" │", "$foreground 25%")

@@ -7,8 +7,6 @@ from textual.content import Content
 from tuner.analysis.case_results import Earned
 from tuner.tui.looks import DIM, fitted
 
-EIGHTHS = " ▏▎▍▌▋▊▉"
-
 
 class Bars:
     """A step that turns passes into failures counts below zero. Without labels there is one bar."""
@@ -34,8 +32,8 @@ class Bars:
     def of(self, earned: Earned | None) -> Content:
         cells = []
         for count, (_, style) in zip(self._counts(earned) if earned else [], self.columns, strict=False):
-            eighths = max(1, round(8 * max(0, self.cell - self.digits - 2) * count / self.most)) if count > 0 else 0
-            bar = "█" * (eighths // 8) + EIGHTHS[eighths % 8]
+            halves = max(1, round(2 * max(0, self.cell - self.digits - 2) * count / self.most)) if count > 0 else 0
+            bar = "━" * (halves // 2) + "╸" * (halves % 2)
             cells.append(
                 fitted(Content.styled(f"{count:{self.digits},} {bar}", style if count > 0 else DIM), self.cell)
             )

@@ -99,7 +99,7 @@ class TuneDialog(Dialog[str]):
 
     def progress(self) -> Content:
         progress, seconds = self.tuning.progress, time.monotonic() - self.tuning.started
-        doing = "stopping" if self.tuning.stopping else progress.doing if progress else "starting"
+        doing = "stopping · " * self.tuning.stopping + (progress.doing if progress else "starting")
         best = f" · best so far {progress.accuracy:.1%} on the searched cases" if progress and progress.accuracy else ""
         spinner = (SPINNER[int(seconds * 10) % len(SPINNER)], "$text-primary")
         return lines(Content.assemble(spinner, " ", plain(doing)), Content.styled(f"  {seconds:.0f} s{best}", DIM))
