@@ -13,7 +13,7 @@ from tuner.config.bundled import BUNDLE, find_verifier
 from tuner.tui.app import TunerApp
 from tuner.tui.workbench import Workbench
 
-SIZE = (130, 30)
+SIZE = (144, 32)
 TEXT = re.compile(r'<text (class="[^"]*") x="([\d.]+)" (y="[\d.]+") textLength="([\d.]+)"([^>]*)>([^<]*)</text>')
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 PICTURES = {

@@ -9,7 +9,7 @@ from tuner.tui.app import TunerApp
 from tuner.tui.verdict_bar import VerdictBar
 
 SCREENS = {
-    "wide": ("sales-report", "stray-spaces.json", (130, 30), [], "passes here"),
+    "wide": ("sales-report", "stray-spaces.json", (144, 32), [], "passes here"),
     "narrow": ("sentiment", "full-stop.txt", (80, 24), [], "not enough"),
     "why": ("sales-report", "wrong-total.json", (80, 24), ["x"], "false negative"),
     "cases": ("trivia", "surname.txt", (80, 24), ["c", "2"], "does not contain"),

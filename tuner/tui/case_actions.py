@@ -135,7 +135,10 @@ class CaseActions(CaseLoop, StepActions, ViewActions):
                 self.open_case(None, f"probe: {tried.mutation}")
 
         if await self.present_check():
-            self.app.push_screen(ProbeDialog(self.helper, self.request, self.cases.path), show)
+            request = (
+                replace(self.request, artifact=self.inputs.opened.artifact) if self.inputs.opened else self.request
+            )
+            self.app.push_screen(ProbeDialog(self.helper, request, self.cases.path), show)
 
     async def action_tune(self) -> None:
         from tuner.tui.tune_dialog import TuneDialog

@@ -111,4 +111,5 @@ class FileActions(Bench):
     def action_export(self) -> None:
         from tuner.tui.export_dialog import ExportDialog
 
-        self.app.push_screen(ExportDialog(self.helper, self.request), lambda done: self.say(done) if done else None)
+        request = replace(self.request, goldens=self.own_inputs.goldens, opened=None)  # never one case's goldens
+        self.app.push_screen(ExportDialog(self.helper, request), lambda done: self.say(done) if done else None)
