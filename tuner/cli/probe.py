@@ -10,6 +10,7 @@ from rich.text import Text
 from tuner.analysis.probe import Brittle, Escape, ProbeReport, probe
 from tuner.analysis.probe.saving import save_escapes
 from tuner.analysis.subject import Subject, read_subject
+from tuner.cli.case_inputs import mapping_of
 from tuner.cli.inputs import add_inputs, add_json, case_of, read_inputs, timeout_of
 from tuner.cli.output import console, print_json
 from tuner.config.parse import read_spec
@@ -42,7 +43,13 @@ def run(options: Namespace) -> int:
         failure = next(failure for check in subject.judge(spec).checks for failure in check.failures)
         raise TunerError(f"the artifact does not pass ({failure.message}); give one that does, or none for the golden")
     report = probe(spec, subject, prefer="artifact" if given else "golden")
-    saved = save_escapes(options.save, spec, subject, report.escapes) if options.save else 0
+    saved = (
+        save_escapes(
+            options.save, spec, subject, report.escapes, mapping_of(options) if options.save == options.cases else {}
+        )
+        if options.save
+        else 0
+    )
     if options.json:
         print_json(report_data(report, saved))
     else:

@@ -27,4 +27,4 @@ def run_probe(request: Request) -> Iterator[ProbeReport]:
 
 
 def run_saving(request: Request, path: Path, escapes: list[Escape]) -> Iterator[int]:
-    yield save_escapes(path, *prepare_probe(request), escapes)
+    yield save_escapes(path, *prepare_probe(request), escapes, request.mapping if path == request.cases else {})

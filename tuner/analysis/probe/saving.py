@@ -1,7 +1,7 @@
 """Escapes as labelled cases."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tuner.analysis.probe.report import Escape
@@ -20,12 +20,14 @@ def name_for(*content: Value) -> str:
     return "probe-" + hashlib.sha256(to_json(texts).encode()).hexdigest()[:10]
 
 
-def save_escapes(path: Path, spec: VerifierSpec, subject: Subject, escapes: Sequence[Escape]) -> int:
+def save_escapes(
+    path: Path, spec: VerifierSpec, subject: Subject, escapes: Sequence[Escape], mapping: Mapping[str, str]
+) -> int:
     """Append the escapes that the file lacks, labelled `fail`, and say how many those were."""
     goldens = [source_of(spec, golden, "golden") for golden in subject.goldens if spec.needs_golden]
     asked = subject.case.get("input") or ""
     shared = {key: value for key, value in (("goldens", goldens), ("input", asked)) if value}
-    cases = list(read_cases(path)) if path.is_file() and path.stat().st_size else []
+    cases = list(read_cases(path, mapping)) if path.is_file() and path.stat().st_size else []
     known = {name_for(case.artifact, case.fields.get("input") or "", *case.goldens) for case in cases}
     known |= {case.id for case in cases}
     records: dict[str, dict[str, Value]] = {}
@@ -33,4 +35,4 @@ def save_escapes(path: Path, spec: VerifierSpec, subject: Subject, escapes: Sequ
         if (name := name_for(escape.artifact, asked, *goldens)) not in known:
             about = {"label": "fail", "group": name_for(asked, *goldens), "mutation": escape.mutation}
             records.setdefault(name, {"id": name, "artifact": escape.artifact} | shared | about)
-    return len(append_cases(path, list(records.values())))
+    return len(append_cases(path, list(records.values()), mapping))

@@ -17,6 +17,7 @@ from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.errors import TunerError
 
 PROBED_CASES = 3
+HURRIED_CASES = 1000
 
 
 class Progress(NamedTuple):
@@ -130,36 +131,40 @@ def tune(
     yield Progress("reading the cases")
     cases, notes = usable_cases(spec, read_cases)
     searched, held = split(cases, seed)
-    search, others, interrupted = Search(spec, searched, cap), [], False
+    search = Search(spec, searched, cap)
     try:
         for doing in search.run():
             yield Progress(doing, search.accuracy())
-        yield Progress("drawing the frontier", search.accuracy())
-        others = list(search.others())
+        yield from report(search, held, notes, interrupted=False)
     except KeyboardInterrupt:
-        interrupted = True
-        notes.append("The search was interrupted, so this is the best that it had found.")
-    best = search.best()
-    yield Progress("judging the held-out cases", search.accuracy())
-    old, new = verdicts_of(spec, held), verdicts_of(best, held)
+        yield from report(search, held, notes, interrupted=True)
+
+
+def report(search: Search, held: list[ReadCase], notes: list[str], *, interrupted: bool) -> Iterator[Progress | Tuned]:
+    """After an interrupt it hurries: the steps are counted on fewer cases, and there is no frontier."""
+    best, accuracy = search.best(), search.accuracy()
+    yield Progress("judging the held-out cases", accuracy)
+    old, new = verdicts_of(search.spec, held), verdicts_of(best, held)
     before, after = counted(old, held), counted(new, held)
-    flips = [
-        (now == "pass") == read.case.label
-        for was, now, read in zip(old, new, held, strict=True)
-        if (was == "pass") != (now == "pass")
-    ]
-    notes += caveats(after, sum(flips), len(flips) - sum(flips), cap)
-    yield Progress("counting what each step earns", search.accuracy())
-    used = [*searched, *held]
+    changed = ((now, read) for was, now, read in zip(old, new, held, strict=True) if (was == "pass") != (now == "pass"))
+    mended = [(now == "pass") == read.case.label for now, read in changed]
+    notes = notes + caveats(after, sum(mended), len(mended) - sum(mended), search.cap)
+    yield Progress("counting what each step earns", accuracy)
+    used = [*search.cases, *held]
+    ledger_cases = used[:HURRIED_CASES] if interrupted else used
+    if interrupted:
+        notes.append(f"Interrupted: this is the best so far, with its steps counted on {len(ledger_cases):,} cases.")
     heading = f"Tuned on {len(used):,} cases. Accuracy on the {len(held):,} held out: {after.rates()['accuracy']}."
-    text = with_heading(annotated(best, used), heading)
+    text = with_heading(annotated(best, ledger_cases), heading)
     points = [Point(text, summary_of(best), after, True)]
-    for other in {other.text: other for other in others if other.text != best.text}.values():
-        yield Progress("judging the frontier", search.accuracy())
-        points.append(Point(other.text, summary_of(other), counted(verdicts_of(other, held), held), False))
-    best = parse_spec(text, spec.path)
+    tried = {best.text}
+    for other in () if interrupted else search.others():
+        if other.text not in tried:
+            tried.add(other.text)
+            yield Progress("drawing the frontier", accuracy)
+            points.append(Point(other.text, summary_of(other), counted(verdicts_of(other, held), held), False))
+    best = parse_spec(text, best.path)
     lossy = list(dict.fromkeys(step.name for step in best.all_steps() if step.enabled and step.risk == "lossy"))
-    escapes = escapes_of(best, held + searched)
-    yield Tuned(
-        text, before, after, frontier_of(points), notes, summary_of(best), len(searched), lossy, escapes, interrupted
-    )
+    escapes = escapes_of(best, [*held, *search.cases])
+    frontier, searched = frontier_of(points), len(search.cases)
+    yield Tuned(text, before, after, frontier, notes, summary_of(best), searched, lossy, escapes, interrupted)
