@@ -43,13 +43,8 @@ def run(options: Namespace) -> int:
         failure = next(failure for check in subject.judge(spec).checks for failure in check.failures)
         raise TunerError(f"the artifact does not pass ({failure.message}); give one that does, or none for the golden")
     report = probe(spec, subject, prefer="artifact" if given else "golden")
-    saved = (
-        save_escapes(
-            options.save, spec, subject, report.escapes, mapping_of(options) if options.save == options.cases else {}
-        )
-        if options.save
-        else 0
-    )
+    mapping = mapping_of(options) if options.save == options.cases else {}
+    saved = save_escapes(options.save, spec, subject, report.escapes, mapping) if options.save else 0
     if options.json:
         print_json(report_data(report, saved))
     else:
