@@ -43,6 +43,12 @@ KEYS: dict[str, list[Key]] = {
         Key("p", "p", "probe", "Probe with wrong variants", "probe", 4),
         Key("t", "t", "tune", "Tune on the labelled cases", "tune", 3),
     ],
+    "Files": [
+        Key("o", "o", "open_file", "Open other files", "open", 4),
+        Key("P", "P", "paste", "Paste or type an artifact"),
+        Key("f", "f", "field", "Add a check or step for a field", "field", 5),
+        Key("g", "g", "accept", "Accept the artifact as golden"),
+    ],
     "Verifier": [
         Key("i", "i", "edit", "Type in the YAML; esc leaves", "edit", 4),
         Key("w", "w", "save", "Save the verifier", "save", 2),
