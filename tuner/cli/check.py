@@ -17,9 +17,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("verifier", help="a YAML file, or the name of a bundled verifier")
     add_check_options(parser)
     add_case(parser)
+    parser.add_argument("--watch", action="store_true", help="check again whenever one of the files changes")
 
 
 def run(options: Namespace) -> int:
+    if options.watch:
+        from tuner.cli.watch import watch
+
+        return watch(check_once, options)
+    return check_once(options)
+
+
+def check_once(options: Namespace) -> int:
     spec = read_spec(options.verifier)
     case = chosen_case(options, spec)
     verifier = build(spec, goldens=[] if options.golden or (case and case.goldens) else None)

@@ -12,6 +12,7 @@ from tuner.engine.display import visible
 from tuner.engine.errors import TunerError
 
 COMMANDS = {
+    "init": "draft a verifier from an example",
     "open": "open a verifier in the workbench",
     "check": "judge an artifact: PASS, FAIL or UNKNOWN",
     "explain": "show the value after each step, and what each did for the verdict",
@@ -20,7 +21,10 @@ COMMANDS = {
     "probe": "find wrong answers that pass, and harmless changes that fail",
     "tune": "search for the verifier that is most accurate on labelled cases",
     "export": "write the verifier as a stand-alone script",
+    "learn": "take short lessons in the workbench, or check one that you wrote",
     "steps": "list the normalization steps, or describe one",
+    "schema": "print a JSON Schema of the verifier format, for editors",
+    "completion": "print a completion script for bash, zsh or fish",
 }
 
 
@@ -38,7 +42,7 @@ def command_parser(name: str) -> ArgumentParser:
 def overview_parser() -> ArgumentParser:
     from importlib.metadata import version
 
-    listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
     parser = ArgumentParser(
         prog="tuner",
         usage="tuner [COMMAND] ...",

@@ -1,0 +1,106 @@
+"""The draft's text, put together and judged."""
+
+import os
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from tuner.analysis.draft.example import Example, is_data, read_example
+from tuner.analysis.draft.leniency import SECONDS, StepLine, needed_steps
+from tuner.analysis.draft.relations import relations_in
+from tuner.analysis.draft.shape import schema_lines
+from tuner.analysis.draft.volatile import volatile_steps
+from tuner.analysis.subject import Subject
+from tuner.config.parse import parse_spec
+from tuner.config.yaml_text import flow
+from tuner.engine.display import visible
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.report import Result
+from tuner.engine.values import Value
+
+MAX_RULES = 8
+MAX_INLINE = 10_000  # characters of an example that is written into the draft
+HEADER = '# Drafted from one example. To take a suggestion, delete the "# " before its "-".'
+
+
+class Draft(NamedTuple):
+    text: str
+    result: Result  # of the artifact
+    suggestions: int  # how many are commented out
+    copy: Path | None  # the golden that the text names, to which the caller copies the artifact
+
+
+def name_from(folder: Path, file: Path) -> str:
+    """A link keeps its name, which tells its format."""
+    return flow(Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix())
+
+
+def holds(check: Value, example: Example) -> bool:
+    try:
+        spec = parse_spec(f"checks: [{flow(check)}]", Path("draft.yaml"))
+    except TunerError:
+        return False
+    return Subject(example.expected, [example.expected], timeout=SECONDS).passes(spec)
+
+
+def rule_checks(example: Example) -> Iterator[Value]:
+    taken = {"shape", "content"}
+    for name, at, expr in islice(relations_in(example.expected), 2 * MAX_RULES):
+        check_id = next(one for one in (name + f"-{n}" * (n > 1) for n in count(1)) if one not in taken)
+        check = {"id": check_id, "type": "rule", **({} if at == "$" else {"at": at}), "expr": expr}
+        if holds(check, example):
+            taken.add(check_id)
+            yield check
+
+
+def normalize_lines(steps: list[StepLine], indent: str) -> list[str]:
+    items = [f"{indent}  {'' if on else '# '}- {step_text(step)}  # {visible(note)}" for step, on, note in steps]
+    return [f"{indent}normalize:", *items] if items else []
+
+
+def step_text(step: Value) -> str:
+    return flow(step)[1:-1] if isinstance(step, dict) else flow(step)
+
+
+def value_line(example: Example) -> str:
+    if len(value := flow(example.expected)) > MAX_INLINE:
+        raise TunerError("the example is too long to stand in the draft: give a golden, or -o FILE to keep a copy")
+    return f"    value: {value}  # the example, in place of a golden"
+
+
+def draft(artifact: Path, golden: Path | None, folder: Path, name: str | None = None) -> Draft:
+    """Draft a verifier that is to be saved in `folder`, writing nothing.
+
+    A file that is compared with itself passes whatever is written there later. So without a golden, the draft names a
+    copy of the artifact, NAME.golden.EXT; without a `name` either, it holds the example as a `value`.
+    """
+    if golden and golden.exists() and artifact.exists() and golden.samefile(artifact):
+        golden = None
+    example = read_example(artifact, golden)
+    suffix = ".txt" if isinstance(example.subject.actual, Unfit) else artifact.suffix
+    copy = folder / f"{name}.golden{suffix}" if name and not golden else None
+    volatile = [
+        step for step in volatile_steps(example.expected) if holds({"type": "equals", "normalize": [step]}, example)
+    ]
+    top, own, explained = needed_steps(example, volatile)
+    own = [StepLine(step, False, "lossy: looks volatile; any value would pass there") for step in volatile] + own
+    rules = list(islice(rule_checks(example), MAX_RULES))
+
+    lines = [HEADER, f"artifact: {name_from(folder, artifact)}"]
+    if right := golden or copy:
+        lines.append(f"golden: {name_from(folder, right)}" + "  # a copy of the example" * (not golden))
+    lines += [*normalize_lines(top, ""), "checks:"]
+    if is_data(example.expected):
+        # An artifact that differs only in form is a second example of a right answer.
+        examples = [example.expected, *[example.actual] * (explained and is_data(example.actual))]
+        is_table = all(path.suffix.lower() in (".csv", ".tsv") for path in (artifact, golden or artifact))
+        lines += ["  - id: shape", "    type: schema", *schema_lines(examples, is_table)]
+    lines += ["  - id: content", "    type: equals", *([] if right else [value_line(example)])]
+    lines += normalize_lines(own, "    ")
+    if rules:
+        lines.append("  # These hold in the example. Take those that must hold in every right answer.")
+        lines += [f"  # - {flow(rule)}" for rule in rules]
+    text = "\n".join(lines) + "\n"
+    result = example.subject.judge(parse_spec(text, folder / f"{name or 'draft'}.yaml"))
+    return Draft(text, result, len(rules) + sum(not line.on for line in top + own), copy)

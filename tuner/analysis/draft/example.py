@@ -1,0 +1,74 @@
+"""The files that a draft starts from, and the step that gets at their data."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from tuner.analysis.subject import Subject
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.known import PARSERS
+from tuner.engine.formats.reader import FormatReader, Unparsed
+from tuner.engine.reading import name_of
+from tuner.engine.steps.embedded_json import extract_json, json_spans, parse_json
+from tuner.engine.values import Value
+
+MAX_PROSE = 400  # characters around JSON without a fence; more of them are likely to be the answer themselves
+PROSE_SUFFIXES = ("", ".txt", ".md", ".out")
+
+
+class Example(NamedTuple):
+    subject: Subject  # as read
+    parser: str  # the step that turns its text into data, if it needs one
+    actual: Value  # after that step
+    expected: Value
+
+
+def read_file(path: Path, side: str) -> Value:
+    if path == Path("-") or (path.exists() and not path.is_file()):
+        raise TunerError(f"{name_of(path, side)} is not a file, and a verifier can name only files")
+    value = FormatReader(PARSERS)(path, side)
+    if isinstance(value, Unfit) and not (side == "artifact" and isinstance(value, Unparsed)):
+        raise TunerError(str(value).replace("set `encoding` in the verifier", "save it as UTF-8"))
+    return value
+
+
+def is_data(value: Value) -> bool:
+    return isinstance(value, dict | list)
+
+
+def is_record(value: Value) -> bool:
+    """Tell an answer from the `[1]` of a citation or the `{}` of code."""
+    items = value if isinstance(value, list) else [value]
+    return bool(value) and all(isinstance(item, dict) for item in items)
+
+
+def presents_json(text: str, path: Path) -> bool:
+    """Whether a text is there for its JSON; a log or a program merely holds some."""
+    if is_data(parse_json(text)):
+        return True
+    if path.suffix.lower() not in PROSE_SUFFIXES or not is_data(extract_json(text)):
+        return False
+    found = [
+        span
+        for span in json_spans(text)
+        if is_record(value := parse_json(text[span.start : span.end])) or (span.fills_fence and is_data(value))
+    ]
+    return len(found) == 1 and (found[0].fills_fence or len(text) - (found[0].end - found[0].start) <= MAX_PROSE)
+
+
+def read_example(artifact: Path, golden: Path | None) -> Example:
+    """Without a golden, the artifact is its own."""
+    read = read_file(artifact, "artifact")
+    actual = read.text if isinstance(read, Unparsed) else read
+    expected = read_file(golden, "golden") if golden else actual
+    if not golden and isinstance(read, Unparsed) and not presents_json(actual, Path()):
+        raise TunerError(str(read))
+    if not golden and isinstance(actual, str) and not actual.strip():
+        raise TunerError(f"{name_of(artifact, 'artifact')} is empty: a draft needs an example of a right answer")
+    subject = Subject(read, [expected])
+    source = golden or (Path() if isinstance(read, Unparsed) else artifact)
+    wants_data = presents_json(expected, source) if isinstance(expected, str) else is_data(expected)
+    wrapped = [text for text in (actual, expected) if isinstance(text, str) and is_data(extract_json(text))]
+    if not wants_data or not wrapped:
+        return Example(subject, "", actual, expected)
+    parser = "parse_json" if all(is_data(parse_json(text)) for text in wrapped) else "extract_json"
+    return Example(subject, parser, extract_json(actual), extract_json(expected))

@@ -1,0 +1,73 @@
+"""The steps that a pair needs, also where some of its differences are real."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tuner.analysis.draft.example import Example
+from tuner.analysis.suggest import Suggestion
+from tuner.analysis.suggest.search import searched
+from tuner.config.parse import parse_spec
+from tuner.config.spec import Steps
+from tuner.config.yaml_text import flow
+from tuner.engine.errors import TunerError
+from tuner.engine.values import Value
+
+SECONDS = 3  # for judging once; a search takes a few times that
+PARSER_NOTES = {
+    "parse_json": "safe: the text is JSON",
+    "extract_json": "careful: judges the JSON, and nothing of the prose around it",
+}
+
+
+class StepLine(NamedTuple):
+    written: Value
+    on: bool
+    note: str
+
+
+class Leniency(NamedTuple):
+    top: list[StepLine]
+    own: list[StepLine]  # of the comparison
+    explained: bool  # no difference is real
+
+
+def lines_of(steps: Steps, suggestion: Suggestion) -> list[StepLine]:
+    added = {flow(change.written): change for change in suggestion.changes if change.action == "add"}
+    lines = []
+    for step in steps:
+        if step.name in PARSER_NOTES and not step.path:
+            lines.append(StepLine(step.written, True, PARSER_NOTES[step.name]))
+        elif change := added.get(flow(step.written)):
+            note = f"{change.risk}: would also pass {change.admits}" if change.admits else change.risk
+            lines.append(StepLine(step.written, change.risk == "safe", note))
+    return lines
+
+
+def needed_steps(example: Example, volatile: list[Value]) -> Leniency:
+    """Search on the whole pair; then without what is volatile; then without the real differences too."""
+    subject = replace(example.subject, timeout=SECONDS)
+    top = [StepLine(example.parser, True, PARSER_NOTES[example.parser])] if example.parser else []
+    aside: list[Value] = []
+    explained = True
+    with suppress(TunerError):  # a difference may be at a key that no path can name
+        while True:
+            checks = [{"type": "equals", "normalize": aside}]
+            text = f"normalize: {flow([line.written for line in top])}\nchecks: {flow(checks)}\n"
+            spec = parse_spec(text, Path("draft.yaml"))
+            if result := subject.judge(spec):
+                return Leniency(top, [], explained)
+            search = searched(spec, subject, result)
+            if best := next((one for one in search.advice().suggestions if one.risk != "lossy"), None):
+                found = parse_spec(best.text, spec.path)
+                return Leniency(lines_of(found.steps, best), lines_of(found.checks[0].steps, best), explained)
+            real = [failure.at for _, failure in search.real or []]
+            if volatile and not aside:
+                aside = volatile
+            elif explained and real and "$" not in real:
+                # From the last, since dropping an item moves those after it.
+                aside, explained = [*aside, *({"drop": {"at": at}} for at in reversed(real))], False
+            else:
+                break
+    return Leniency(top, [], False)

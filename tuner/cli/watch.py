@@ -1,0 +1,90 @@
+"""`tuner check --watch`: checks again whenever a file that the verdict rests on changes."""
+
+import asyncio
+import io
+import time
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+
+from tuner.analysis.live import stamp_of
+from tuner.cli.case_inputs import cases_path, chosen_case
+from tuner.config.bundled import find_verifier
+from tuner.config.parse import read_spec
+from tuner.config.problems import short_path
+from tuner.engine.display import to_json, visible
+from tuner.engine.errors import TunerError
+from tuner.tui.watcher import Watcher
+
+Check = Callable[[Namespace], int]
+
+
+def watch(check: Check, options: Namespace) -> int:
+    if options.artifact == Path("-"):
+        raise TunerError("--watch needs a file: standard input can be read only once")
+    asyncio.run(keep_checking(check, options))
+    return 0
+
+
+async def keep_checking(check: Check, options: Namespace) -> None:
+    changes: asyncio.Queue[list[Path]] = asyncio.Queue()
+    watcher = Watcher(changes.put_nowait)
+    roles: dict[Path, str] = {}
+    changed: list[Path] = []
+    watching = asyncio.create_task(watcher.run())
+    try:
+        while True:
+            trigger = [(roles.get(path, "file"), path) for path in dict.fromkeys(changed)]
+            # Stamps are taken before the files are read, so that a change during a run starts another.
+            before = {path: stamp_of(path) for path in roles}
+            roles = files_of(options, roles)
+            watcher.watch({path: before[path] if path in before else stamp_of(path) for path in roles})
+            report(trigger, *outcome(check, options), options.json)
+            changed = await changes.get()
+            while not changes.empty():
+                changed += changes.get_nowait()
+    finally:
+        watching.cancel()
+
+
+def files_of(options: Namespace, earlier: dict[Path, str]) -> dict[Path, str]:
+    """Each file's role. While one is broken, so that not all are known, the earlier ones stay."""
+    verifier = Path(options.verifier)
+    with suppress(TunerError):
+        verifier = find_verifier(options.verifier)
+    roles = {verifier: "verifier"}
+    try:
+        spec = read_spec(verifier)
+        roles |= dict.fromkeys(spec.schema_files, "schema")
+        if options.case is not None:
+            roles[cases_path(options, spec)] = "cases"
+        case = chosen_case(options, spec)
+    except TunerError as error:
+        return earlier | roles | ({file: "schema"} if (file := getattr(error, "file", None)) else {})
+    goldens = (case and case.goldens) or options.golden or spec.goldens
+    artifact = case.artifact if case else options.artifact or spec.artifact
+    sources = [*((golden, "golden") for golden in goldens), (artifact, "artifact")]
+    return roles | {source: role for source, role in sources if isinstance(source, Path)}
+
+
+def outcome(check: Check, options: Namespace) -> tuple[str, str]:
+    """What plain `check` prints, and its error."""
+    out, err = io.TextIOWrapper(printed := io.BytesIO(), encoding="utf-8"), io.StringIO()
+    try:
+        with redirect_stdout(out), redirect_stderr(err):
+            check(options)
+    except TunerError as error:
+        return "", str(error)
+    return printed.getvalue().decode().strip(), err.getvalue().removeprefix("error: ").strip()
+
+
+def report(trigger: list[tuple[str, Path]], printed: str, error: str, as_json: bool) -> None:
+    if as_json:
+        result = printed or to_json({"verdict": "error", "checks": [], "error": error})
+        files = [{"role": role, "file": short_path(path)} for role, path in trigger]
+        print(f'{result.removesuffix("}")}, "trigger": {to_json(files)}}}', flush=True)
+        return
+    causes = [f"{role} {short_path(path)} {'changed' if stamp_of(path) else 'is gone'}" for role, path in trigger]
+    print(f"[{time.strftime('%H:%M:%S')}] {visible(', '.join(causes)) or 'watching; Ctrl+C ends it'}")
+    print(printed or f"error: {visible(error)}", end="\n\n", flush=True)
