@@ -1,12 +1,66 @@
+"""The docs' tables are current, their links lead somewhere, and their examples run.
+
+In a `console` block a line after `$ ` is a command, and any other must stand in its output; `...` is any text. The
+blocks of a page run in order, in one empty folder. An `sh` block is for what needs a terminal or an installation.
+"""
+
+import os
+import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMAND = re.compile(
+    r"^\$ ([^\n]*<<'?(\w+)'?\n.*?\n\2$|(?:[^\n]*\\\n)*[^\n]*)(.*?)(?=^\$ |\Z)", re.MULTILINE | re.DOTALL
+)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-@pytest.mark.parametrize("page", sorted((ROOT / "docs").glob("*.md")), ids=lambda page: page.name)
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def shell(command, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    variables = {**os.environ, "PATH": path, "XDG_STATE_HOME": str(folder / ".state")}
+    return subprocess.run(
+        ["bash", "-c", command], cwd=folder, env=variables, input="", capture_output=True, encoding="utf-8"
+    )
+
+
+@each_page
 def test_generated_tables_are_current(page):
     text = page.read_text(encoding="utf-8")
     assert runpy.run_path(str(ROOT / "scripts/reference.py"))["regenerated"](text) == text, "run `make docs`"
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(`+).*?\1", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_the_commands_print_what_the_page_says(page, tmp_path):
+    for command, _, expected in (found for block in blocks(page, "console") for found in COMMAND.findall(block)):
+        done = shell(command, tmp_path)
+        output = done.stdout + done.stderr
+        assert done.returncode in (0, 1, 3) or "error:" in expected, f"{command}\n{output}"
+        assert "Traceback" not in output, f"{command}\n{output}"
+        for line in filter(None, map(str.strip, expected.splitlines())):
+            pattern = ".*".join(r"\s+".join(map(re.escape, part.split())) for part in line.split("..."))
+            assert re.search(pattern, output), f"{command}\ndoes not print: {line}\n{output}"
+
+
+def test_the_python_example_runs():
+    names = {}
+    exec(blocks(ROOT / "docs/commands.md", "python")[0], names)
+    assert names["result"].verdict == "pass"
