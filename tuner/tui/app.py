@@ -1,19 +1,24 @@
 """The application: a list of verifiers, and the workbench on one of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 from textual import events, on, work
 from textual.app import App, SystemCommand
+from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 from textual.widgets import TextArea
 
 from tuner.analysis.live import Request
+from tuner.config.lessons import Course, bundled_lessons
 from tuner.engine.errors import TunerError
-from tuner.tui.keys import ALL_KEYS
+from tuner.tui.keys import ALL_KEYS, CASE_KEYS
+from tuner.tui.lesson_list import LessonList
+from tuner.tui.lesson_screen import LESSON_KEYS, LessonScreen
 from tuner.tui.looks import DARK, LIGHT
 from tuner.tui.picker import Picker
+from tuner.tui.themes import first_theme, remember_theme
 from tuner.tui.workbench import Workbench
 from tuner.tui.worker import Worker
 
@@ -22,14 +27,18 @@ class TunerApp(App[None]):
     CSS_PATH = "tuner.tcss"
     TITLE = "tuner"
 
-    def __init__(self, request: Request | None = None, live: Worker | None = None) -> None:
+    def __init__(self, request: Request | Course | None = None, live: Worker | None = None) -> None:
         super().__init__()
         self.live, self.helper = live or Worker(), Worker()
-        self.first = Workbench(request, self.live, self.helper) if request else Picker(self.live)
+        self.first: Screen[None]
+        if isinstance(request, Course):
+            self.first = LessonList(request, self.live, self.helper)
+        else:
+            self.first = Workbench(request, self.live, self.helper) if request else Picker(self.live)
         self.leaving = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = DARK.name
+        self.theme = first_theme(self.available_themes)
 
     def on_mount(self) -> None:
         self.push_screen(self.first, self.list_verifiers)
@@ -69,6 +78,11 @@ class TunerApp(App[None]):
         except TunerError as error:
             self.notify(str(error), markup=False, severity="error")
 
+    @on(Picker.Learn)
+    def list_lessons(self) -> None:
+        if isinstance(self.screen, Picker):
+            self.push_screen(LessonList(Course(bundled_lessons()), self.live, self.helper))
+
     @work
     async def action_quit(self) -> None:  # type: ignore[override]
         if not self.leaving:
@@ -82,8 +96,20 @@ class TunerApp(App[None]):
         """Ctrl+C."""
         self.action_quit()
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """NO_COLOR means the terminal's own two colours, not shades of grey."""
+        return [NoColor()] if self.no_color else super().get_line_filters()
+
+    def action_switch_theme(self) -> None:
+        self.theme = (LIGHT if self.current_theme.dark else DARK).name
+        remember_theme(self.theme)
+
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for key in ALL_KEYS if isinstance(screen, Workbench) else ():
+        from tuner.tui.cases_screen import CasesScreen
+
+        own = LESSON_KEYS if isinstance(screen, LessonScreen) else []
+        usual = [key for key in ALL_KEYS if all(key.action != other.action for other in own)]
+        for key in [*own, *usual] if isinstance(screen, Workbench) else CASE_KEYS * isinstance(screen, CasesScreen):
             yield SystemCommand(
                 key.meaning, f"key: {key.label}" if key.keys else "", partial(screen.run_action, key.action)
             )

@@ -27,10 +27,14 @@ from tuner.tui.worker import Worker
 HEADING = Content.assemble(
     (" tuner ", "bold reverse $primary"), " Too strict fails right answers. Too loose passes wrong ones."
 )
+LESSONS = Entry("lessons", Path(), "New to this? Learn the trade-off, a few minutes at a time.")
 
 
 class Picker(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "app.quit", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "app.quit", show=False), Binding("l", "learn", show=False)]
+
+    class Learn(Message):
+        """The lessons are wanted."""
 
     class Picked(Message):
         def __init__(self, path: Path) -> None:
@@ -47,7 +51,8 @@ class Picker(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Static(HEADING, id="heading")
         yield Container(self.rows, self.verdict, Horizontal(*self.panes), id="listing")
-        yield KeyBar([hint("↑↓", "choose"), hint("enter", "open", "open"), hint("q", "quit", "app.quit")])
+        keys = [hint("↑↓", "choose"), hint("enter", "open", "open"), hint("l", "lessons", "learn")]
+        yield KeyBar([*keys, hint("q", "quit", "app.quit")])
 
     def on_mount(self) -> None:
         self.panes[0].link(self.panes[1])
@@ -57,7 +62,7 @@ class Picker(Screen[None]):
 
     def on_screen_resume(self) -> None:
         found = nearby(Path.cwd())
-        self.entries = ["Samples", *samples()]
+        self.entries = ["Samples", *samples(), "Learn", LESSONS]
         if found:
             self.entries.extend(["In this folder", *found])
         self.rows.draw(self.entry_rows)
@@ -81,13 +86,18 @@ class Picker(Screen[None]):
     def glance(self) -> None:
         async def run() -> None:
             try:
-                if entry := self.entry:
+                if self.entry is LESSONS:
+                    self.verdict.update(
+                        " Short lessons in the workbench, each with a goal that is checked as you edit."
+                    )
+                elif entry := self.entry:
                     await self.worker.run(
                         self.receive, run_live, Request(entry.path, read_verifier_text(entry.path)), View()
                     )
             except TunerError as error:
                 self.receive(Broken(str(error)))
 
+        self.query_one(Horizontal).visible = self.entry is not LESSONS
         self.run_worker(run, exclusive=True)  # type: ignore[arg-type]
 
     def receive(self, event: Event) -> None:
@@ -112,6 +122,11 @@ class Picker(Screen[None]):
 
     @on(OptionList.OptionSelected)
     def action_open(self) -> None:
-        if entry := self.entry:
+        if self.entry is LESSONS:
+            self.action_learn()
+        elif entry := self.entry:
             self.workers.cancel_node(self)
             self.post_message(self.Picked(entry.path))
+
+    def action_learn(self) -> None:
+        self.post_message(self.Learn())

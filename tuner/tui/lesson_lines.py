@@ -1,0 +1,69 @@
+"""What the panel above a lesson's workbench says."""
+
+from textual.content import Content
+
+from tuner.analysis.lesson_goal import Mark, Score
+from tuner.config.lessons import Answer
+from tuner.tui.case_lines import one_line, spread
+from tuner.tui.looks import DIM, plain, verdict_mark
+from tuner.tui.verdict_bar import DOT
+
+GROUP_NAMES = {"pass": "right", "fail": "wrong", "unknown": "unknown"}
+KINDS = {True: "A right answer", False: "A wrong answer", None: "This one"}
+
+
+def marked(text: str) -> Content:
+    """Text in which keys and names stand between backticks."""
+    return Content.assemble(*(plain(part, "bold $text-primary" * (n % 2)) for n, part in enumerate(text.split("`"))))
+
+
+def tick(met: bool) -> Content:
+    return verdict_mark("pass" if met else "fail")
+
+
+def scoreboards(score: Score) -> list[Content]:
+    """A mark for each answer, and then a shorter form with counts."""
+    groups: dict[str, list[Mark]] = {name: [] for name in (*GROUP_NAMES.values(), "unseen")}
+    for mark in score.marks:
+        groups["unseen" if mark.answer.hidden else GROUP_NAMES[mark.answer.verdict]].append(mark)
+    ticks, counts = [], []
+    for name, marks in groups.items():
+        if marks:
+            ticks.append(Content.assemble((f"{name} ", DIM), *(tick(mark.met) for mark in marks)))
+            counts.append(Content.assemble((f"{name} ", DIM), f"{sum(mark.met for mark in marks)}/{len(marks)}"))
+    return [Content("  ").join(parts) for parts in (ticks, counts)]
+
+
+def heading_line(number: str, title: str, score: Score | None, stale: bool, width: int) -> Content:
+    badge = Content.styled(f" {number} ", "bold reverse $primary")
+    boards = scoreboards(score) if score else [Content()]
+    boards = [Content.styled(board.plain, DIM) for board in boards] if stale else boards
+    line = spread([Content.assemble(badge, " ", plain(title, "bold"))], boards, width)
+    return line if boards[0].plain in line.plain or boards[-1].plain in line.plain else badge + " " + boards[-1]
+
+
+def goal_line(goal: str, score: Score | None, onward: str) -> Content:
+    """`onward` is where Enter leads, once the lesson is solved."""
+    if onward:
+        return Content.assemble(("✓ Solved. ", "bold $text-success"), marked(f"`enter` {onward}"))
+    unseen = [mark for mark in score.marks if not mark.met] if score and not score.solved else []
+    if unseen and all(mark.answer.hidden for mark in unseen):
+        return Content.assemble(("Not yet: ", "bold $text-warning"), plain(f"the {unseen[0]}."))
+    return Content.assemble(("Goal: ", "bold $text-accent"), marked(goal))
+
+
+def bar_line(score: Score) -> Content:
+    """The criteria, and how little the set can tell."""
+    criteria = [tick(one.met) + plain(f" {one.rule}") for one in score.criteria]
+    accuracy = score.tally.rates()["accuracy"]
+    if interval := accuracy.interval:
+        criteria.append(plain(f"accuracy {accuracy.value:.0%} ({interval[0]:.0%} to {interval[1]:.0%})", "bold"))
+    return DOT.join(criteria)
+
+
+def answer_line(answer: Answer, place: str, width: int) -> Content:
+    """What the answer in the panes should get."""
+    wanted = Content.assemble(f"{KINDS[answer.label]} should get ", (answer.verdict.upper(), "bold"))
+    question = plain(one_line(answer.fields.get("input", "")))
+    lefts = [wanted + DOT + question, wanted] if question else [wanted]
+    return spread([left.pad_left(1) for left in lefts], [plain(f"{place} ", DIM)], width)
