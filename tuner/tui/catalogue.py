@@ -15,6 +15,7 @@ from tuner.analysis.preview import Preview, previews
 from tuner.config.kinds import STEPS, summary_of
 from tuner.config.options import default_text, step_options
 from tuner.config.positions import Address
+from tuner.config.yaml_text import flow
 from tuner.engine.display import show
 from tuner.engine.errors import TunerError
 from tuner.engine.values import Value
@@ -60,11 +61,16 @@ class Catalogue(Dialog[Addition]):
         Binding("ctrl+t", "other_owner", show=False),
     ]
 
-    def __init__(self, worker: Worker, request: Request, check: CheckReport, at_top: bool) -> None:
+    def __init__(
+        self, worker: Worker, request: Request, check: CheckReport, at_top: bool, at: str, within: str | None
+    ) -> None:
         super().__init__()
-        self.worker, self.request, self.check, self.at_top = worker, request, check, at_top
+        self.worker, self.request, self.check, self.at_top = worker, request, check, at_top or not within
+        self.at, self.within = at, within
         self.search = Input(placeholder="search by name or by what it does", compact=True, id="search")
-        self.options = Input(placeholder="options (tab), such as  at: $.title", compact=True, id="options")
+        self.options = Input(
+            self.placed, "options (tab), such as  at: $.title", compact=True, select_on_focus=False, id="options"
+        )
         self.rows, self.details = Rows(id="kinds"), Prose()
         self.rows.can_focus = False
         self.names = list(STEPS)
@@ -94,6 +100,12 @@ class Catalogue(Dialog[Addition]):
         return () if self.at_top else self.check.address
 
     @property
+    def placed(self) -> str:
+        """The options that put a step at the wanted place."""
+        at = self.at if self.at_top else self.within
+        return "" if at == "$" else f"at: {flow(at)}"
+
+    @property
     def chosen(self) -> tuple[str, str] | None:
         row = self.rows.highlighted
         return None if row is None or row >= len(self.names) else (self.names[row], self.options.value.strip())
@@ -108,7 +120,7 @@ class Catalogue(Dialog[Addition]):
 
     def preview(self) -> None:
         """Try the chosen step first, then all that have not been tried."""
-        wanted = [*filter(None, [self.chosen]), *((name, "") for name in [*self.names, *STEPS])]
+        wanted = [*filter(None, [self.chosen]), *((name, self.placed) for name in [*self.names, *STEPS])]
         steps = [step for step in dict.fromkeys(wanted) if step not in self.known]
 
         async def run() -> None:
@@ -139,7 +151,7 @@ class Catalogue(Dialog[Addition]):
                 self.action_add()
 
     def promise(self, name: str) -> int:
-        preview = self.known.get((name, ""))
+        preview = self.known.get((name, self.placed))
         if preview is None or not preview.acts or not preview.before or not preview.after:
             return 0
         return (
@@ -178,6 +190,8 @@ class Catalogue(Dialog[Addition]):
 
     @on(Input.Changed)
     def follow_typing(self, event: Input.Changed) -> None:
+        if event.input is self.options and self.untouched and event.value == self.placed:
+            return
         self.untouched = self.adding = False
         if event.input is self.search:
             self.names = matching(event.value)
@@ -195,7 +209,13 @@ class Catalogue(Dialog[Addition]):
         await self.rows.run_action(action)
 
     def action_other_owner(self) -> None:
-        self.at_top = not self.at_top
+        if self.within is None:
+            self.notify(f"In {self.check.id}, a step cannot act on just this field.", markup=False)
+            return
+        before, self.at_top = self.placed, not self.at_top
+        if before != self.placed:
+            rest = self.options.value.replace(before, "", 1).strip(", ")
+            self.options.value = ", ".join(filter(None, [self.placed, rest]))
         self.start_over()
 
     @on(Input.Submitted)

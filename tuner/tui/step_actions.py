@@ -69,9 +69,14 @@ class StepActions(Bench):
             self.edit_steps(lambda text: move_step(text, step.address, by), f"{step.name} moved", target)
 
     async def action_add_step(self) -> None:
+        if check := await self.present_check():
+            await self.open_catalogue(check)
+
+    async def open_catalogue(self, check: CheckReport, at: str = "$", within: str | None = "$") -> None:
+        """Offer steps for the place `at`, which is `within` the check's node, or else out of its reach."""
         from tuner.tui.catalogue import Addition, Catalogue
 
-        if not (check := await self.present_check()) or not self.state.parsed:
+        if not self.state.parsed:
             return
 
         def add(addition: Addition | None) -> None:
@@ -82,7 +87,7 @@ class StepActions(Bench):
 
         # An artifact that does not parse never reaches a check's own steps.
         at_top = not self.state.parsed.has_checks or bool(self.state.judged and self.state.judged.unparsed)
-        await self.app.push_screen(Catalogue(self.helper, self.request, check, at_top), add)
+        await self.app.push_screen(Catalogue(self.helper, self.request, check, at_top, at, within), add)
 
     async def action_suggest(self) -> None:
         from tuner.tui.suggestions import Applied, Suggestions

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tuner.tui.case_actions import CaseActions
-from tuner.tui.file_actions import FileActions
+from tuner.tui.field_actions import FieldActions
+from tuner.tui.input_actions import InputActions
 from tuner.tui.keys import ALL_KEYS, bindings
 
 
-class Workbench(CaseActions, FileActions):
+class Workbench(InputActions, FieldActions):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(ALL_KEYS), Binding("escape", "leave_pane", show=False)]
