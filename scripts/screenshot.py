@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from tuner.analysis.live import Request
 from tuner.config.bundled import BUNDLE, find_verifier
 from tuner.tui.app import TunerApp
+from tuner.tui.looks import DARK
 from tuner.tui.workbench import Workbench
 
 SIZE = (144, 32)
@@ -24,6 +25,7 @@ PICTURES = {
 
 async def screenshot(sample: str, artifact: str, keys: list[str]) -> str:
     app = TunerApp(Request(find_verifier(sample), "", BUNDLE / "samples" / sample / artifact))
+    app.theme = DARK.name
     async with app.run_test(size=SIZE) as pilot:
         bench = app.screen
         assert isinstance(bench, Workbench)

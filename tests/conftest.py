@@ -1,6 +1,14 @@
+import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
     "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_theme(monkeypatch, tmp_path_factory):
+    """No test sees or changes the theme of whoever runs it."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.getbasetemp() / "config"))
+    monkeypatch.delenv("TEXTUAL_THEME", raising=False)

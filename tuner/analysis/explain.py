@@ -99,9 +99,27 @@ def outline(spec: VerifierSpec, subject: Subject, result: Result | None) -> list
     return reports
 
 
-def explain(spec: VerifierSpec, subject: Subject, result: Result) -> Explanation:
-    """Explain `result`, which is what the verifier says of the subject."""
-    checks = outline(spec, subject, result)
+def seen_by(check: CheckSpec, subject: Subject, best: Subject) -> Subject:
+    return subject if any(inner.negate for inner in check.walk()) else best
+
+
+def climbed(spec: VerifierSpec, subject: Subject, result: Result) -> list[CheckReport]:
+    """The checks with their ladders, which take fewer runs than the steps' roles."""
+    reports = outline(spec, subject, result)
+    if not timed_out(result):
+        best, _ = with_best_golden(spec, subject)
+        for index, check in enumerate(spec.all_checks()):
+            ladder = ladder_of(spec, seen_by(check, subject, best), check)
+            verdict = reports[index].verdict or ("pass" if ladder.rungs[-1].holds else "fail")
+            reports[index] = reports[index]._replace(verdict=verdict, ladder=ladder)
+    return reports
+
+
+def explain(
+    spec: VerifierSpec, subject: Subject, result: Result, checks: list[CheckReport] | None = None
+) -> Explanation:
+    """Explain `result`, which is what the verifier says of the subject; `checks` are as `climbed` gives them."""
+    checks = checks or climbed(spec, subject, result)
     if timed_out(result):
         steps = [step_report(step, None, spec, subject) for step in spec.all_steps()]
         return Explanation(result.verdict, "unknown", [], False, steps, checks)
@@ -110,15 +128,13 @@ def explain(spec: VerifierSpec, subject: Subject, result: Result) -> Explanation
     best, _ = with_best_golden(spec, subject)
 
     def explained(check: CheckSpec, report: CheckReport) -> CheckReport:
-        seen = subject if any(inner.negate for inner in check.walk()) else best
-        ladder = ladder_of(spec, seen, check)
-        holds = ladder.rungs[-1].holds
+        holds = report.ladder and report.ladder.rungs[-1].holds
         # Within a pass there is one account of the steps. A check that does not hold has its own.
         shared = (result.verdict == "pass" and holds) or len(spec.all_checks()) == 1
-        own = roles if shared else roles_of(alone(spec, check), seen)
+        own = roles if shared else roles_of(alone(spec, check), seen_by(check, subject, best))
         by_place = {step.place: step_report(step, role, spec, subject) for step, role in own.by_step.items()}
         steps = [by_place[step.place] for step in report.steps]
-        return report._replace(verdict=report.verdict or ("pass" if holds else "fail"), steps=steps, ladder=ladder)
+        return report._replace(steps=steps)
 
     checks = [explained(check, report) for check, report in zip(spec.all_checks(), checks, strict=True)]
     needed = [reports[step] for step in roles.needed]

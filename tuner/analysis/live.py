@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tuner.analysis.diff import Comparison, compare
-from tuner.analysis.explain import CheckReport, Explanation, explain, outline, with_best_golden
+from tuner.analysis.explain import CheckReport, Explanation, climbed, explain, outline, with_best_golden
 from tuner.analysis.normalized import as_written, normalized
+from tuner.analysis.remembering import remembering
 from tuner.analysis.subject import Subject
 from tuner.cases.case import Case
 from tuner.config.parse import parse_spec
@@ -87,7 +88,11 @@ class Shown(NamedTuple):
     unreadable: str  # why there is no artifact to show
 
 
-Event = Parsed | Broken | Judged | Shown | Explanation
+class Climbed(NamedTuple):
+    checks: list[CheckReport]  # with their ladders, but not yet the steps' roles
+
+
+Event = Parsed | Broken | Judged | Shown | Climbed | Explanation
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -201,7 +206,9 @@ def run_live(request: Request, view: View) -> Iterator[Event]:
         yield judged(result, subject, 1000 * (time.perf_counter() - started))
         best, golden = with_best_golden(spec, subject)
         yield from shown(spec, best, request, view, golden)
-        yield explain(spec, subject, result)
+        spec = remembering(spec) if _kept else spec
+        yield Climbed(checks := climbed(spec, subject, result))
+        yield explain(spec, subject, result, checks)
     except VerifierError as error:
         yield Broken(f"{error.path.name}:{error.line}: {error.cause}", error.line, error.file)
     except TunerError as error:

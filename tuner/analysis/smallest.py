@@ -47,7 +47,7 @@ class Trials:
         def watched(*values: Value, **options: Any) -> Value:
             changed = step.kind.function(*values, **options)
             before, after = (list(values), list(changed)) if step.kind.reach == "pair" else (values[0], changed)
-            if step not in self.effective and (always or not same(before, after)):
+            if step not in self.effective and (always or not (before is after or same(before, after))):
                 self.effective.add(step)
             return changed
 

@@ -9,14 +9,26 @@ from textual import on
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 from textual.content import Content
-from textual.events import DescendantBlur, DescendantFocus
+from textual.events import DescendantBlur, DescendantFocus, Resize
 from textual.message import Message
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import OptionList, TextArea
 
 from tuner.analysis.explain import CheckReport, Explanation, StepReport
-from tuner.analysis.live import Broken, Event, Judged, Parsed, Request, Shown, View, Watched, run_live, stamp_of
+from tuner.analysis.live import (
+    Broken,
+    Climbed,
+    Event,
+    Judged,
+    Parsed,
+    Request,
+    Shown,
+    View,
+    Watched,
+    run_live,
+    stamp_of,
+)
 from tuner.config.positions import Address, line_of
 from tuner.engine.errors import TunerError
 from tuner.tui.case_set import CaseSet
@@ -40,6 +52,7 @@ from tuner.tui.worker import Worker
 WIDE = 120  # columns from which three panes fit side by side
 PATIENCE = 0.15  # seconds that a run may take before its unfinished state is drawn
 EDITING_KEYS = [hint("esc", "leave the editor", "leave_pane"), hint("^z", "undo", "undo"), hint("^y", "redo", "redo")]
+EDITING_KEYS += [hint("f2", "zoom", "zoom"), hint("f3", "search", "search"), hint("f4", "$EDITOR", "edit_outside")]
 
 
 class Bench(Screen[None]):
@@ -64,6 +77,8 @@ class Bench(Screen[None]):
         self.editor = VerifierEditor(id="verifier")
         self.check_list, self.ladder, self.notes = Rows(id="checks"), Rows(id="ladder"), Prose(id="notes")
         self.steps_pane = Vertical(self.ladder, self.notes, id="steps")
+        panes = self.artifact_pane, self.golden_pane, self.editor, self.check_list, self.steps_pane
+        self.panes = Container(*panes, id="panes")
         self.key_bar = KeyBar(keys_for(cases=False, opened=False))
         self.watcher = Watcher(self.on_files_changed)
         self.parsed_once, self.settled = asyncio.Event(), asyncio.Event()  # of the present run
@@ -76,7 +91,7 @@ class Bench(Screen[None]):
     def compose(self) -> ComposeResult:
         self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")  # before the first frame
         yield from (self.bar, self.counts_bar, self.case_bar)
-        yield Container(self.artifact_pane, self.golden_pane, self.editor, self.check_list, self.steps_pane, id="panes")
+        yield self.panes
         yield self.key_bar
 
     def on_mount(self) -> None:
@@ -145,7 +160,7 @@ class Bench(Screen[None]):
                 self.inputs = replace(self.inputs, artifact=None)
                 self.rerun(None)
                 return
-            state.parsed, state.parsed_text = event, self.document.text
+            state.parsed, state.parsed_text, state.climbed = event, self.document.text, None
             self.watch_files(event.files)
             self.follow_cases()
         elif isinstance(event, Broken):
@@ -159,6 +174,8 @@ class Bench(Screen[None]):
                 self.view = self.view._replace(check=next(failing, ""))
         elif isinstance(event, Shown):
             self._show(event)
+        elif isinstance(event, Climbed):
+            state.climbed = event
         elif isinstance(event, Explanation):
             state.explanation, state.explained_text, state.explaining = event, state.parsed_text, False
             if not self.view.check:
@@ -224,6 +241,16 @@ class Bench(Screen[None]):
         self.artifact_pane.spotlight(location for location, _ in failures if location)
         self.draw_titles()
         self.follow_step()
+        self.share_height()
+
+    @on(Resize)
+    def share_height(self) -> None:
+        """A long ladder takes rows from the other panes, as long as each of them keeps a line or two."""
+        width, height = self.app.size
+        usual, most = (height // 3, height * 3 // 5) if width >= WIDE else (height * 3 // 8, height - 12)
+        rows = max(usual, min(self.ladder.option_count + 5, most - 2 * bool(self.inputs.opened)))
+        shares = f"1fr {rows}" if width >= WIDE else "4 1fr 6" if self.editor.has_focus else f"7fr 5fr {rows}"
+        self.panes.set_styles(f"grid-rows: {shares};")
 
     @on(OptionList.OptionHighlighted, "#ladder")
     def follow_step(self) -> None:
@@ -259,6 +286,6 @@ class Bench(Screen[None]):
     @on(DescendantFocus)
     @on(DescendantBlur)
     def show_keys(self) -> None:
-        self.set_class(self.editor.has_focus, "-typing")
+        self.share_height()
         keys = keys_for(cases=bool(self.cases.path), opened=bool(self.inputs.opened))
         self.key_bar.show(EDITING_KEYS if self.editor.has_focus else keys)

@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tuner.analysis.case_jobs import first_failure
 from tuner.analysis.case_results import Group
@@ -18,9 +19,9 @@ from tuner.analysis.explain import StepReport
 from tuner.engine.errors import TunerError
 from tuner.tui import case_tables as tables
 from tuner.tui.bench import WIDE
-from tuner.tui.case_lines import news, spread
+from tuner.tui.case_lines import news, one_line, spread
 from tuner.tui.case_set import FILTERS, GROUPS, CaseSet
-from tuner.tui.dialogs import Reading
+from tuner.tui.dialogs import Prompt, Reading
 from tuner.tui.drawn import Drawn
 from tuner.tui.help import cases_help
 from tuner.tui.key_bar import KeyBar
@@ -30,10 +31,12 @@ from tuner.tui.long_list import LongList
 from tuner.tui.looks import DIM, plain, title
 from tuner.tui.rows import Rows
 from tuner.tui.suggestions import accepts_risk
+from tuner.tui.zoom import zoom
 
 if TYPE_CHECKING:
     from tuner.tui.case_actions import CaseActions
 
+SEARCHED = 100_000  # characters of each part of a case
 REST = 0.08  # seconds that the cursor rests on a case before it is asked why it fails
 
 
@@ -52,6 +55,7 @@ class CasesScreen(Screen[None]):
         self.ledger, self.listing, self.details = Rows(id="ledger"), LongList(id="cases"), Drawn(id="details")
         self.figures = Horizontal(self.counts, self.ledger, id="figures")
         self.key_bar = KeyBar(CASE_KEYS)
+        self.sought = ""
         self.tabs.auto_links = False
         self._why: tuple[object, str] = (None, "")  # what was asked, and the answer
 
@@ -179,8 +183,43 @@ class CasesScreen(Screen[None]):
     def list_anew(self, cursor: int) -> None:
         self.bench.draw_cases()
         self.draw()
-        self.set_focus(self.listing)
+        self.focus_on(self.listing)
         self.listing.go_to(cursor)
+
+    def focus_on(self, pane: Widget) -> None:
+        if self.focused is not pane:
+            zoom(self)
+            self.set_focus(pane)
+
+    def action_zoom(self) -> None:
+        zoom(self, self.figures if self.focused is self.ledger else self.listing)
+
+    def action_search(self) -> None:
+        def start(text: str | None) -> None:
+            if text:
+                self.sought = text
+                self.action_find(1)
+
+        question = "Find a listed case by its id, question, answer or golden. Then n and N go from match to match."
+        self.app.push_screen(Prompt("Search", question, self.sought), start)
+
+    def text_at(self, index: int) -> str:
+        if self.in_groups:
+            return (self.cases.groups or [])[index].title
+        case = self.cases.case(self.cases.rows[index])
+        parts = (case.id, case.fields.get("input", ""), case.artifact, *case.goldens)
+        return "\n".join(one_line(part, SEARCHED) for part in parts)
+
+    def action_find(self, direction: int) -> None:
+        cursor, length, sought = self.listing.cursor, self.listing.length, self.sought.casefold()
+        onward = ((cursor + direction * distance) % length for distance in range(1, length + 1))
+        if not sought:
+            self.action_search()
+        elif (found := next((at for at in onward if sought in self.text_at(at).casefold()), None)) is None:
+            self.bench.say(f'There is no "{self.sought}" in this list.', warning=True)
+        else:
+            self.focus_on(self.listing)
+            self.listing.go_to(found)
 
     def action_open(self) -> None:
         if group := self.group:
@@ -191,7 +230,9 @@ class CasesScreen(Screen[None]):
             self.dismiss()
 
     def action_back(self) -> None:
-        if group := self.cases.group:
+        if self.has_class("-zoomed"):
+            zoom(self)
+        elif group := self.cases.group:
             self.cases.show(GROUPS)
             self.list_anew(next((at for at, other in enumerate(self.cases.groups or []) if other is group), 0))
         elif self.is_active:
@@ -211,7 +252,7 @@ class CasesScreen(Screen[None]):
 
     async def action_toggle_step(self) -> None:
         if self.focused is not self.ledger:
-            self.set_focus(self.ledger)
+            self.focus_on(self.ledger)
         elif await self.bench.present_check() and (row := self.ledger.highlighted):
             self.bench.toggle(self.steps[row - 1][1])
 
@@ -219,4 +260,4 @@ class CasesScreen(Screen[None]):
         await self.bench.run_action(action)
 
     def action_help(self) -> None:
-        self.app.push_screen(Reading("Help", cases_help()))
+        self.app.push_screen(Reading("Help", cases_help()).add_class("-tall"))

@@ -107,6 +107,18 @@ class DataPane(ScrollView, can_focus=True):
         """The line under the cursor, with its real characters."""
         return self._side_of(self._view.comparison).text(self._view.row).removesuffix("\n") if self._view else ""
 
+    @property
+    def cursor_value(self) -> str:
+        """The value that starts under the cursor, as JSON."""
+        return self._side_of(self._view.comparison).value_text(self._view.row) if self._view else ""
+
+    @property
+    def cursor_line(self) -> int | None:
+        """In a text, the number of the line under the cursor, or of the last one before it."""
+        if not self._view or not (sheet := self._side_of(self._view.comparison)).is_text:
+            return None
+        return next(filter(None, map(sheet.line_number, range(self._view.row, -1, -1))), 1)
+
     def spotlight(self, locations: Iterable[Location]) -> None:
         """Tint the gutter of the rows at or below these places, and of no others."""
         self._highlights.places = set(locations)

@@ -26,7 +26,8 @@ CASE_SIGNS = {
     "rescued": "right answers that pass only with the step; below zero, only without it",
     "leaked": "the same for wrong answers",
 }
-MOVING = {"tab": "Go to the next pane", "ctrl+p": "Search all commands"}
+ROOMY = 90  # columns
+MOVING = {"tab": "Go to the next pane", "ctrl+p": "Search all commands", "esc": "End a search or a zoom"}
 
 
 def section(heading: str, entries: Iterable[tuple[str, str]], indent: int = 7) -> list[Content]:
@@ -42,15 +43,23 @@ def cases_help() -> Content:
     return lines(*keys, *section("Signs", CASE_SIGNS.items(), 8)[:-1])
 
 
+def side_by_side(left: list[Content], right: list[Content], column: int) -> list[Content]:
+    return [fitted(one, column) + other for one, other in zip_longest(left, right, fillvalue=Content())]
+
+
 def help_text(width: int) -> Content:
-    """Two columns where they fit."""
-    sections = [section(group, ((k.label, k.meaning) for k in keys if k.keys)) for group, keys in KEYS.items()]
-    sections += [section("Signs in the panes", SIGNS.items()), section("Anywhere", MOVING.items())]
-    left, right = ([row for part in sections[side::2] for row in part] for side in (0, 1))
-    column = max(row.cell_length for row in left) + 1
-    if column + max(row.cell_length for row in right) <= width:
-        rows = [fitted(one, column) + other for one, other in zip_longest(left, right, fillvalue=Content())]
+    """All keys come first, in two columns; on a small screen, without their headings."""
+    groups = {group: [(key.label, key.meaning) for key in keys if key.keys] for group, keys in KEYS.items()}
+    groups["Anywhere"] = list(MOVING.items())
+    if width < ROOMY:
+        keys = section("", ((f"{label} ", meaning) for group in groups.values() for label, meaning in group), 2)[1:-1]
+        half = (len(keys) + 1) // 2
+        rows = [*side_by_side(keys[:half], keys[half:], width // 2), Content()]
     else:
-        rows = [row for part in sections for row in part]
+        left: list[Content] = []
+        right: list[Content] = []
+        for group, entries in groups.items():
+            min(left, right, key=len).extend(section(group, entries))
+        rows = side_by_side(left, right, ROOMY // 2)
     words = section("A step's role", STATUS_MEANINGS.items(), 12) + section("Its risk", RISK_MEANINGS.items(), 12)
-    return lines(*rows, *words[:-1])
+    return lines(*rows, *section("Signs in the panes", SIGNS.items()), *words[:-1])

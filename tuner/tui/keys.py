@@ -37,11 +37,11 @@ KEYS: dict[str, list[Key]] = {
         Key("r", "r", "rerun", "Judge again"),
     ],
     "Panes": [
-        Key("z", "z", "zoom", "Zoom the pane, or go back", "zoom", 5),
+        Key("z,f2", "z", "zoom", "Zoom the pane, or go back", "zoom", 5),
         Key("Z", "Z", "zoom_data", "Zoom artifact and golden"),
-        Key("slash", "/", "search", "Search in the pane", "search", 6),
+        Key("slash,f3", "/", "search", "Search in the pane", "search", 6),
         Key("y", "y", "copy", "Copy a line, report or YAML"),
-        Key("E", "E", "edit_outside", "Open the file in $EDITOR"),
+        Key("E,f4", "E", "edit_outside", "Open the file in $EDITOR"),
         Key("T", "T", "app.switch_theme", "Switch light and dark"),
     ],
     "Cases": [

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tuner.analysis.explain import CheckReport, Explanation
-from tuner.analysis.live import Broken, Judged, Parsed
+from tuner.analysis.live import Broken, Climbed, Judged, Parsed
 
 
 @dataclass
@@ -11,6 +11,7 @@ class RunState:
     parsed: Parsed | None = None
     parsed_text: str = ""
     judged: Judged | None = None
+    climbed: Climbed | None = None
     explanation: Explanation | None = None
     explained_text: str = ""
     broken: Broken | None = None
@@ -24,6 +25,8 @@ class RunState:
         same_steps = self.explained_text == self.parsed_text  # the keys must act on the steps that are shown
         if self.explanation and (same_steps if self.broken else not self.explaining):
             return self.explanation.checks
+        if self.climbed and not self.judging:
+            return self.climbed.checks
         verdicts = self.judged.verdicts if self.judged and not self.judging else {}
         return (
             [check._replace(verdict=verdicts.get(check.id, "")) for check in self.parsed.checks] if self.parsed else []

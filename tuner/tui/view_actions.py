@@ -6,15 +6,17 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from textual import work
+from textual import on, work
+from textual.events import Click
 
 from tuner.config.listing import is_verifier
-from tuner.tui.bench import Bench
 from tuner.tui.dialogs import Reading
 from tuner.tui.help import help_text
 from tuner.tui.keys import ALL_KEYS
 from tuner.tui.notes import account_of
+from tuner.tui.pane_actions import PaneActions
 
+BOX_COLUMNS = range(2, 5)
 NOT_ARTIFACTS = ("golden", "cases", ".")
 
 
@@ -30,12 +32,15 @@ def artifacts_beside(artifact: Path, others: set[Path]) -> list[Path]:
     return sorted({artifact, *(path for path in usable if not is_verifier(path))})
 
 
-class ViewActions(Bench):
+class ViewActions(PaneActions):
     def action_flip(self) -> None:
         self.view = self.view._replace(normalized=not self.view.normalized)
         self.rerun(None)
 
     def action_jump(self, direction: int) -> None:
+        if self.searched:
+            self.find(direction)
+            return
         if not self.artifact_pane.position[1]:
             self.say("There is no difference to go to.")
         self.artifact_pane.jump(direction)
@@ -44,8 +49,11 @@ class ViewActions(Bench):
     def action_edit(self) -> None:
         self.set_focus(self.editor)
 
-    def action_leave_pane(self) -> None:
-        self.set_focus(self.ladder)
+    @on(Click, "#ladder")
+    async def toggle_clicked_step(self, event: Click) -> None:
+        """A click on a step's box. The ladder has moved its cursor there already."""
+        if event.x in BOX_COLUMNS and self.step and event.y + self.ladder.scroll_offset.y == self.ladder.highlighted:
+            await self.run_action("toggle_step")
 
     def action_other_check(self, direction: int) -> None:
         if self.check_list.option_count:
@@ -88,4 +96,4 @@ class ViewActions(Bench):
             await self.run_action(action)
 
     def action_help(self) -> None:
-        self.app.push_screen(Reading("Help", help_text(self.size.width - 5)))
+        self.app.push_screen(Reading("Help", help_text(self.size.width - 5)).add_class("-tall"))

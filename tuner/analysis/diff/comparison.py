@@ -11,6 +11,7 @@ from operator import itemgetter
 
 from tuner.analysis.diff.align import Budget
 from tuner.analysis.diff.lines import Columns, Line, Span, State, place, restate
+from tuner.analysis.diff.notation import write_key
 from tuner.analysis.diff.structure import Walk, value_lines
 from tuner.analysis.diff.text import compare_texts, text_lines
 from tuner.engine.values import ABSENT, Location, Value
@@ -83,6 +84,15 @@ class Sheet:
                 break
             row = child
         return row
+
+    def value_text(self, row: int) -> str:
+        """The value that a row starts, with all its rows, on one line and without its key."""
+        label, depth = self._labels[row], self._depths[row]
+        parts = [self.text(row).removeprefix(write_key(label) if isinstance(label, str) else "")]
+        if parts[0] in ("[", "{"):
+            for text in filter(None, map(self.text, range(row + 1, self._depths.find(depth, row + 1) + 1))):
+                parts += [", " * (parts[-1][-1] not in "[{" and text not in ("]", "}")), text]
+        return "".join(parts)
 
     def is_inline(self, row: int) -> bool:
         """Tell whether a row writes a whole list or record, and so the places in it too."""

@@ -1,0 +1,140 @@
+"""Zooming, searching, copying, the mouse, themes and the user's own editor."""
+
+import contextlib
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from support import write
+from tui_support import LABEL, label_files, opened
+
+from tuner.analysis.explain import explain
+from tuner.analysis.remembering import remembering
+from tuner.analysis.source_lines import line_in_file
+from tuner.analysis.subject import read_subject
+from tuner.config.parse import read_spec
+from tuner.tui.app import TunerApp
+from tuner.tui.keys import ALL_KEYS
+from tuner.tui.outside_editor import editor_command
+
+SMALL = (80, 24)
+SIX = "normalize: [trim, collapse_whitespace, casefold, trim_punctuation, remove_articles, trim]\n"
+
+
+def record_files(folder, steps=""):
+    record = {"title": "Report", "owner": {"name": "Ada", "roles": ["admin", "dev"]}, "total": 3}
+    write(folder, "golden.json", json.dumps(record))
+    write(folder, "a $(b).json", json.dumps(record | {"title": " the REPORT.", "total": 4}, indent=1))
+    return write(folder, "v.yaml", f"artifact: a $(b).json\ngolden: golden.json\n{steps}")
+
+
+async def test_a_small_screen_holds_both_values_six_steps_and_all_keys(tmp_path):
+    write(tmp_path, "cases.jsonl", '{"artifact": "no", "label": false}\n')
+    verifier = f"artifact: answer.txt\ngolden: golden.txt\ncases: cases.jsonl\n{SIX}"
+    async with opened(label_files(tmp_path, verifier, " The  Positive."), size=SMALL) as user:
+        await user.sees("PASS", "accurate", "    as written", "remove_articles", "    expected")
+        assert "Positive." in user.within("#artifact")
+        assert "positive" in user.within("#golden")
+        await user.press("?")
+        await user.sees(*(key.meaning for key in ALL_KEYS if key.keys))
+
+
+async def test_zooming_keeps_the_verdict_and_follows_the_focus(tmp_path):
+    async with opened(label_files(tmp_path), size=SMALL) as user:
+        await user.press("z")
+        await user.until(lambda: "Golden" not in user.screen)
+        await user.sees("PASS", "Steps of label", "q quit")
+        await user.press("Z")
+        await user.until(lambda: "Golden" in user.screen and "Steps of" not in user.screen)
+        await user.press("i")
+        await user.until(lambda: "Keep this comment" in user.screen and "Golden" not in user.screen)
+        await user.press("escape")
+        await user.sees("Golden", "Steps of label")
+
+
+async def test_search_then_copy_what_was_found(tmp_path):
+    async with opened(record_files(tmp_path)) as user:
+        await user.press("/", *"OWN", "enter", "y", "v")
+        assert json.loads(user.app.clipboard) == {"name": "Ada", "roles": ["admin", "dev"]}
+        await user.press("y", "p")
+        assert user.app.clipboard == "$.owner"
+        await user.press("y", "r")
+        assert user.app.clipboard.startswith("FAIL")
+
+
+async def test_searching_the_yaml_never_types_in_it(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        await user.press("i", "f3", *"this", "enter", "N", "y", "y")
+        assert user.app.clipboard == "# Keep this comment."
+        await user.press("n", "y", "y")
+        assert user.app.clipboard.endswith("# and this one")
+        assert user.text == LABEL
+
+
+async def test_search_and_zoom_among_the_cases(tmp_path):
+    write(tmp_path, "cases.jsonl", "".join(f'{{"artifact": "{word}"}}\n' for word in ["no", "Yew", "so", "yes"]))
+    async with opened(label_files(tmp_path, f"{LABEL}cases: cases.jsonl\n")) as user:
+        await user.counted()
+        await user.press("c", "1", "z", "/", *"ye", "enter")
+        await user.sees("2 of 4")
+        await user.press("n")
+        await user.sees("4 of 4")
+        assert "Counts" not in user.screen
+
+
+async def test_only_a_click_on_its_box_switches_a_step(tmp_path):
+    async with opened(label_files(tmp_path)) as user:
+        await user.pilot.click("#ladder", offset=(9, 1))
+        await user.pilot.click("#ladder", offset=(3, 2))
+        await user.sees("FAIL", "[x] trim", "[ ] casefold")
+
+
+async def test_the_editor_opens_on_the_field_and_its_change_is_judged(tmp_path, monkeypatch):
+    script = "import sys; print(sys.argv[1], file=open(sys.argv[2], 'w'))"
+    write(tmp_path, "vim", f"#!{sys.executable}\n{script}").chmod(0o755)
+    monkeypatch.setenv("VISUAL", str(tmp_path / "vim"))
+    monkeypatch.setattr(TunerApp, "suspend", lambda _: contextlib.nullcontext())
+    async with opened(record_files(tmp_path)) as user:
+        await user.press("Z", "n", "E")
+        await user.until(lambda: "+10" in user.within("#artifact"))
+
+
+@pytest.mark.parametrize(
+    ("setting", "command"),
+    [("code --wait", "code --wait -g /a.txt:7"), ("hx", "hx /a.txt:7"), ("ed", "ed /a.txt")],
+)
+def test_each_editor_is_told_the_line_in_its_own_way(monkeypatch, setting, command):
+    monkeypatch.setenv("VISUAL", setting)
+    assert editor_command(Path("/a.txt"), 7) == command.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "location", "line"),
+    [
+        ("a.json", '[{"b": "]"},\n{"a": {"b": 1},\n"b": 2}]', (1, "b"), 3),
+        ("a.json", '{\n"a": [\n1]}', ("a", 5), 2),
+        ("a.json", '{"a": ', ("b",), 1),
+        ("a.jsonl", "{}\n\n{}\n", (1, "a"), 3),
+        ("a.csv", 'a,b\n1,"x\ny"\n\n2,z\n', (1, "b"), 5),
+        ("a.yaml", "a:\n  - 1\n  - 2\n", ("a", 1), 3),
+    ],
+)
+def test_the_line_of_a_field(tmp_path, name, text, location, line):
+    assert line_in_file(write(tmp_path, name, text), location) == line
+
+
+async def test_the_theme_is_remembered_unless_the_environment_names_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    async with opened(label_files(tmp_path)) as user:
+        await user.press("T")
+    assert TunerApp().theme == "tuner-light"
+    monkeypatch.setenv("TEXTUAL_THEME", "nord")
+    assert TunerApp().theme == "nord"
+
+
+def test_steps_that_remember_give_the_same_explanation(tmp_path):
+    spec = read_spec(record_files(tmp_path, SIX))
+    subject = read_subject(spec)
+    result = subject.judge(spec)
+    assert explain(remembering(spec), subject, result) == explain(spec, subject, result)
