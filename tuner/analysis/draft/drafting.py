@@ -36,20 +36,20 @@ def name_from(folder: Path, file: Path) -> str:
     return flow(Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix())
 
 
-def holds(check: Value, example: Example) -> bool:
+def holds(check: Value, examples: list[Value]) -> bool:
     try:
         spec = parse_spec(f"checks: [{flow(check)}]", Path("draft.yaml"))
     except TunerError:
         return False
-    return Subject(example.expected, [example.expected], timeout=SECONDS).passes(spec)
+    return all(Subject(example, [example], timeout=SECONDS).passes(spec) for example in examples)
 
 
-def rule_checks(example: Example) -> Iterator[Value]:
+def rule_checks(examples: list[Value]) -> Iterator[Value]:
     taken = {"shape", "content"}
-    for name, at, expr in islice(relations_in(example.expected), 2 * MAX_RULES):
+    for name, at, expr in islice(relations_in(examples), 2 * MAX_RULES):
         check_id = next(one for one in (name + f"-{n}" * (n > 1) for n in count(1)) if one not in taken)
         check = {"id": check_id, "type": "rule", **({} if at == "$" else {"at": at}), "expr": expr}
-        if holds(check, example):
+        if holds(check, examples):
             taken.add(check_id)
             yield check
 
@@ -80,20 +80,19 @@ def draft(artifact: Path, golden: Path | None, folder: Path, name: str | None = 
     example = read_example(artifact, golden)
     suffix = ".txt" if isinstance(example.subject.actual, Unfit) else artifact.suffix
     copy = folder / f"{name}.golden{suffix}" if name and not golden else None
-    volatile = [
-        step for step in volatile_steps(example.expected) if holds({"type": "equals", "normalize": [step]}, example)
-    ]
+    examples = [example.expected]
+    volatile = [step for step in volatile_steps(*examples) if holds({"type": "equals", "normalize": [step]}, examples)]
     top, own, explained = needed_steps(example, volatile)
     own = [StepLine(step, False, "lossy: looks volatile; any value would pass there") for step in volatile] + own
-    rules = list(islice(rule_checks(example), MAX_RULES))
+    if golden and explained and is_data(example.actual):  # it differs only in form, so it is a second right answer
+        examples.append(example.actual)
+    rules = list(islice(rule_checks(examples), MAX_RULES))
 
     lines = [HEADER, f"artifact: {name_from(folder, artifact)}"]
     if right := golden or copy:
         lines.append(f"golden: {name_from(folder, right)}" + "  # a copy of the example" * (not golden))
     lines += [*normalize_lines(top, ""), "checks:"]
     if is_data(example.expected):
-        # An artifact that differs only in form is a second example of a right answer.
-        examples = [example.expected, *[example.actual] * (explained and is_data(example.actual))]
         is_table = all(path.suffix.lower() in (".csv", ".tsv") for path in (artifact, golden or artifact))
         lines += ["  - id: shape", "    type: schema", *schema_lines(examples, is_table)]
     lines += ["  - id: content", "    type: equals", *([] if right else [value_line(example)])]

@@ -125,8 +125,8 @@ def unique_ids(lists: list[list[Value]]) -> Iterator[tuple[str, str]]:
             return  # a later one is more likely to refer to another table, and to be unique by chance
 
 
-def relations_in(example: Value) -> Iterator[Relation]:
-    for site in sites_of(example):
+def relations_in(examples: list[Value]) -> Iterator[Relation]:
+    for site in sites_of(examples):
         records = records_in(site.values)
         found = [*unique_ids([value for value in site.values if isinstance(value, list)])]
         if records and not is_lookup(records):

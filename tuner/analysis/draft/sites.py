@@ -50,9 +50,9 @@ def child_path(path: str, key: str) -> str:
     return path + show_path((key,))[1:]
 
 
-def sites_of(example: Value) -> Iterator[Site]:
+def sites_of(examples: list[Value]) -> Iterator[Site]:
     """The outermost first."""
-    waiting = deque([Site("$", [example])])
+    waiting = deque([Site("$", examples)])
     for _ in range(MAX_SITES):
         if not waiting:
             return

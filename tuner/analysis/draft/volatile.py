@@ -27,7 +27,7 @@ def looks_volatile(key: str, values: list[Value]) -> bool:
 
 
 def volatile_paths(example: Value) -> Iterator[str]:
-    for site in sites_of(example):
+    for site in sites_of([example]):
         records = records_in(site.values)
         for key in [] if is_lookup(records) else field_names(records):
             if looks_volatile(key, [record[key] for record in records if key in record]):
