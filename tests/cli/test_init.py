@@ -110,6 +110,15 @@ def test_a_relation_that_holds_only_in_the_first_rows_is_not_offered():
     assert "rule" not in drafted(file("a.json", rows))
 
 
+def test_an_artifact_without_a_telling_name_is_read_like_its_golden():
+    assert "format: csv" in drafted(file("stdout.txt", "id;n\n1;5\n"), file("g.csv", "id,n\n1,5\n"))
+    assert run("check", "v.yaml").code == 0
+
+
+def test_an_example_that_yaml_cannot_hold_needs_a_copy():
+    assert "-o FILE" in run("init", file("a.json", ["\ud800"])).err
+
+
 def test_a_large_example_gives_a_short_draft():
     wide = {f"part_{a}": {f"field_{b}": {"x": 1, "y": "z"} for b in "abcdefghijkl"} for a in "abcdefghijkl"}
     text = drafted(file("a.json", wide | {"users": {f"u{n}": n for n in range(2000)}}))

@@ -16,6 +16,7 @@ from tuner.config.parse import parse_spec
 from tuner.config.yaml_text import flow
 from tuner.engine.display import visible
 from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.yaml_values import parse_yaml
 from tuner.engine.report import Result
 from tuner.engine.values import Value
 
@@ -63,9 +64,18 @@ def step_text(step: Value) -> str:
     return flow(step)[1:-1] if isinstance(step, dict) else flow(step)
 
 
+def is_yaml(text: str) -> bool:
+    """Not all JSON is: YAML has no half characters, and no very long keys."""
+    try:
+        parse_yaml(text)
+    except Unfit:
+        return False
+    return True
+
+
 def value_line(example: Example) -> str:
-    if len(value := flow(example.expected)) > MAX_INLINE:
-        raise TunerError("the example is too long to stand in the draft: give a golden, or -o FILE to keep a copy")
+    if len(value := flow(example.expected)) > MAX_INLINE or not is_yaml(value):
+        raise TunerError("the example does not fit into the draft: give a golden, or -o FILE to keep a copy")
     return f"    value: {value}  # the example, in place of a golden"
 
 
@@ -91,6 +101,8 @@ def draft(artifact: Path, golden: Path | None, folder: Path, name: str | None = 
     lines = [HEADER, f"artifact: {name_from(folder, artifact)}"]
     if right := golden or copy:
         lines.append(f"golden: {name_from(folder, right)}" + "  # a copy of the example" * (not golden))
+    if example.format:
+        lines.append(f"format: {example.format}")
     lines += [*normalize_lines(top, ""), "checks:"]
     if is_data(example.expected):
         is_table = all(path.suffix.lower() in (".csv", ".tsv") for path in (artifact, golden or artifact))

@@ -20,6 +20,7 @@ class Example(NamedTuple):
     parser: str  # the step that turns its text into data, if it needs one
     actual: Value  # after that step
     expected: Value
+    format: str = ""  # the golden's, where the artifact's name does not tell it
 
 
 def read_file(path: Path, side: str) -> Value:
@@ -68,6 +69,10 @@ def read_example(artifact: Path, golden: Path | None) -> Example:
     source = golden or (Path() if isinstance(read, Unparsed) else artifact)
     wants_data = presents_json(expected, source) if isinstance(expected, str) else is_data(expected)
     wrapped = [text for text in (actual, expected) if isinstance(text, str) and is_data(extract_json(text))]
+    if golden and isinstance(read, str) and is_data(expected) and not wrapped:
+        name = FormatReader(PARSERS).format_of(golden, "golden")
+        if is_data(parsed := FormatReader(PARSERS, name)(artifact, "artifact")):
+            return Example(Subject(parsed, [expected]), "", parsed, expected, name)
     if not wants_data or not wrapped:
         return Example(subject, "", actual, expected)
     parser = "parse_json" if all(is_data(parse_json(text)) for text in wrapped) else "extract_json"
