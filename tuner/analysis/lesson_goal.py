@@ -38,7 +38,7 @@ class Score(NamedTuple):
 
     @property
     def obstacles(self) -> list[str]:
-        missed = [str(mark) for mark in self.marks if mark.answer.required and not mark.met]
+        missed = [str(m) for m in self.marks if m.verdict == "error" or (m.answer.required and not m.met)]
         return missed + [f"`{criterion.rule}` is not met" for criterion in self.criteria if not criterion.met]
 
     @property
@@ -67,7 +67,7 @@ def score_of(lesson: Lesson, text: str, path: Path | None = None) -> Score:
     marks = [Mark(answer, judge.verdict_of_case(case_of(answer))) for answer in lesson.answers]
     for mark in marks:
         tally.add(mark.verdict, mark.answer.label)
-    return Score(text, marks, tally, criteria_of(spec, tally))
+    return Score(text, marks, tally, [] if tally.errors else criteria_of(spec, tally))
 
 
 def score_lesson(lesson: Lesson, text: str, path: Path) -> Iterator[Score]:

@@ -126,7 +126,7 @@ def answer_of(address: Address, written: Value, lesson: dict[str, Value], has_ba
         artifact=values["artifact"],
         goldens=[owner["golden"] for owner in (values, lesson) if "golden" in owner][:1],
         fields={"input": values["input"]} if "input" in values else {},
-        label={"pass": True, "fail": False}.get(values.get("label", verdict)),
+        label={"pass": True, "fail": False}.get(values.get("label") or verdict),
         verdict=verdict,
         required="verdict" in values or not has_bar,
         hidden=values.get("hidden", False),

@@ -43,9 +43,9 @@ def heading_line(number: str, title: str, score: Score | None, stale: bool, widt
 
 
 def goal_line(goal: str, score: Score | None, onward: str) -> Content:
-    """`onward` is where Enter leads, once the lesson is solved."""
+    """`onward` says how to go on, once the lesson is solved."""
     if onward:
-        return Content.assemble(("✓ Solved. ", "bold $text-success"), marked(f"`enter` {onward}"))
+        return Content.assemble(("✓ Solved. ", "bold $text-success"), marked(onward))
     unseen = [mark for mark in score.marks if not mark.met] if score and not score.solved else []
     if unseen and all(mark.answer.hidden for mark in unseen):
         return Content.assemble(("Not yet: ", "bold $text-warning"), plain(f"the {unseen[0]}."))

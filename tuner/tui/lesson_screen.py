@@ -4,10 +4,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import ClassVar
 
-from textual import work
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
+from textual.events import DescendantBlur, DescendantFocus, Resize
 from textual.widgets import Input, TextArea
 
 from tuner.analysis.lesson_goal import Score, case_of, score_lesson
@@ -35,6 +36,7 @@ LESSON_KEYS = [
 ]
 SOLUTION = Key("s", "s", "solution", "Show a solution", "show a solution", 0)
 RANKS = {"x": 1, "s": 1, "a": 1, "i": 1, "d": 2, "space": 4, "u": 3, "]": 3, "c": 4, "v": 5, "?": 2, "q": 0}
+SHORT = 32  # rows below which the lesson's text and the panes compete
 FIXED = "A lesson's labels stay as they are: change the verifier."
 
 
@@ -59,13 +61,12 @@ class LessonScreen(Workbench):
     LessonScreen {
         #lesson { height: auto; max-height: 40%; padding: 0 1; background: $primary 10%; }
         &.-solved #lesson { background: $success 14%; }
-        &.-narrow.-typing #story { display: none; }
     }
     """
 
     def __init__(self, course: Course, place: int, live: Worker, helper: Worker) -> None:
-        self.lesson, self.folder = course.lessons[place], TemporaryDirectory(prefix="tuner-lesson-")
-        super().__init__(scratch_request(self.lesson, Path(self.folder.name)), live, helper)
+        self.lesson, self.scratch_folder = course.lessons[place], TemporaryDirectory(prefix="tuner-lesson-")
+        super().__init__(scratch_request(self.lesson, Path(self.scratch_folder.name)), live, helper)
         self.number = f"{place + 1}/{len(course.lessons)}" if len(course.lessons) > 1 else "Lesson"
         self.is_last = place + 1 == len(course.lessons)
         self.score: Score | None = None
@@ -111,7 +112,8 @@ class LessonScreen(Workbench):
         self.set_class(solved, "-solved")
         self.heading.draw(lambda width: heading_line(self.number, lesson.title, score, stale, width))
         self.story.update(marked(lesson.point if solved else lesson.text))
-        onward = "lists the lessons." if self.is_last else "opens the next lesson."
+        onward = "`enter` lists the lessons." if self.is_last else "`enter` opens the next lesson."
+        onward = "`esc` leaves the editor." if self.is_typing else onward
         goal = goal_line(lesson.goal, score, onward * solved)
         self.goal.update(lines(goal, bar_line(score)) if score and score.criteria else goal)
         if (row := self.answer_row) is not None:
@@ -133,13 +135,24 @@ class LessonScreen(Workbench):
             usual = [key._replace(rank=RANKS[key.label]) for key in ALL_KEYS if key.label in RANKS]
             self.key_bar.show([NEXT, *LESSON_KEYS[2:], *usual] if self.solved else [*LESSON_KEYS, *usual])
 
-    def on_descendant_focus(self) -> None:
-        self.call_next(self.show_keys)  # the workbench's own handler shows the workbench's keys
+    def share_height(self) -> None:
+        super().share_height()
+        short = self.app.size.height < SHORT
+        self.story.display = not (short and self.editor.has_focus)
+        if short and self.has_class("-narrow") and not self.editor.has_focus:
+            self.panes.set_styles(f"grid-rows: 4fr 3fr {min(max(self.ladder.option_count + 3, 6), 7)};")
+
+    @on(DescendantFocus)
+    @on(DescendantBlur)
+    @on(Resize)
+    def after_the_workbench(self) -> None:
+        """Textual calls the workbench's handlers directly, and after this one, so its keys and rows would win."""
+        self.call_later(self.draw_cases)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == NEXT.action:
             return self.solved and not self.is_typing
-        return super().check_action(action, parameters)
+        return action not in ("open_file", "accept") and super().check_action(action, parameters)
 
     @work(group="save")
     async def action_next_lesson(self) -> None:
@@ -176,7 +189,7 @@ class LessonScreen(Workbench):
 
     @property
     def is_scratch(self) -> bool:
-        return self.document.path.is_relative_to(self.folder.name)
+        return self.document.path.is_relative_to(self.scratch_folder.name)
 
     async def save(self) -> bool:
         if self.is_scratch:
@@ -188,4 +201,4 @@ class LessonScreen(Workbench):
 
     def end_case_work(self) -> None:
         super().end_case_work()
-        self.folder.cleanup()
+        self.scratch_folder.cleanup()
