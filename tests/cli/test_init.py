@@ -128,7 +128,7 @@ def test_a_large_example_gives_a_short_draft():
 
 def test_the_workbench_can_edit_a_draft():
     text = drafted(file("a.json", INVOICE))
-    edited = add_check(add_step(text, ("checks", 1), "trim", comment="safe"), {"type": "equals"})
+    edited = add_check(add_step(text, ("checks", 1), "trim"), {"type": "equals"})
     assert len(parse_spec(taken(edited), Path("v.yaml")).checks[1].steps) == 2
 
 

@@ -31,7 +31,7 @@ def add_step(text: str, owner: Address, step: Value, index: int | None = None, c
         text = set_key(text, owner, "normalize", [], before="checks")
     elif not isinstance(present, list):
         text = reshape.wrap_in_list(text, steps)
-    if comment and not Document(text).value(steps):
+    if (comment or present is None) and not Document(text).value(steps):  # steps may be commented out below
         # A block list cannot be empty, so a stand-in holds it open.
         text = reshape.unfold(insert_item(text, steps, 0, "trim"), steps)
         return remove_item(insert_item(text, steps, 1, step, comment), steps, 0)
