@@ -13,27 +13,28 @@ from tuner.analysis.explain import explain
 from tuner.analysis.remembering import remembering
 from tuner.analysis.source_lines import line_in_file
 from tuner.analysis.subject import read_subject
+from tuner.analysis.thinning import thinned
 from tuner.config.parse import read_spec
 from tuner.tui.app import TunerApp
 from tuner.tui.keys import ALL_KEYS
 from tuner.tui.outside_editor import editor_command
 
 SMALL = (80, 24)
-SIX = "normalize: [trim, collapse_whitespace, casefold, trim_punctuation, remove_articles, trim]\n"
+SIX = "normalize: [trim, collapse_whitespace, casefold, trim_punctuation, strip_articles, trim]\n"
 
 
-def record_files(folder, steps=""):
+def record_files(folder):
     record = {"title": "Report", "owner": {"name": "Ada", "roles": ["admin", "dev"]}, "total": 3}
     write(folder, "golden.json", json.dumps(record))
     write(folder, "a $(b).json", json.dumps(record | {"title": " the REPORT.", "total": 4}, indent=1))
-    return write(folder, "v.yaml", f"artifact: a $(b).json\ngolden: golden.json\n{steps}")
+    return write(folder, "v.yaml", "artifact: a $(b).json\ngolden: golden.json\n")
 
 
 async def test_a_small_screen_holds_both_values_six_steps_and_all_keys(tmp_path):
     write(tmp_path, "cases.jsonl", '{"artifact": "no", "label": false}\n')
     verifier = f"artifact: answer.txt\ngolden: golden.txt\ncases: cases.jsonl\n{SIX}"
     async with opened(label_files(tmp_path, verifier, " The  Positive."), size=SMALL) as user:
-        await user.sees("PASS", "accurate", "    as written", "remove_articles", "    expected")
+        await user.sees("PASS", "accurate", "    as written", "strip_articles", "    expected")
         assert "Positive." in user.within("#artifact")
         assert "positive" in user.within("#golden")
         await user.press("?")
@@ -56,7 +57,7 @@ async def test_zooming_keeps_the_verdict_and_follows_the_focus(tmp_path):
 async def test_search_then_copy_what_was_found(tmp_path):
     async with opened(record_files(tmp_path)) as user:
         await user.press("/", *"OWN", "enter", "y", "v")
-        assert json.loads(user.app.clipboard) == {"name": "Ada", "roles": ["admin", "dev"]}
+        assert user.app.clipboard == '{name: "Ada", roles: ["admin", "dev"]}'
         await user.press("y", "p")
         assert user.app.clipboard == "$.owner"
         await user.press("y", "r")
@@ -65,9 +66,9 @@ async def test_search_then_copy_what_was_found(tmp_path):
 
 async def test_searching_the_yaml_never_types_in_it(tmp_path):
     async with opened(label_files(tmp_path)) as user:
-        await user.press("i", "f3", *"this", "enter", "N", "y", "y")
+        await user.press("i", "f3", *"this", "enter", "y", "y")
         assert user.app.clipboard == "# Keep this comment."
-        await user.press("n", "y", "y")
+        await user.press("N", "y", "y")
         assert user.app.clipboard.endswith("# and this one")
         assert user.text == LABEL
 
@@ -133,8 +134,12 @@ async def test_the_theme_is_remembered_unless_the_environment_names_one(tmp_path
     assert TunerApp().theme == "nord"
 
 
-def test_steps_that_remember_give_the_same_explanation(tmp_path):
-    spec = read_spec(record_files(tmp_path, SIX))
+@pytest.mark.parametrize("late", ["item 250", " The ITEM 250.", "other"])
+def test_the_short_cuts_for_large_values_give_the_same_explanation(tmp_path, late):
+    records = [{"name": f"item {index}"} for index in range(300)]
+    write(tmp_path, "g.json", json.dumps(records))
+    write(tmp_path, "a.json", json.dumps([*records[:250], {"name": late}, *records[251:]]))
+    spec = read_spec(write(tmp_path, "v.yaml", f"artifact: a.json\ngolden: g.json\n{SIX}"))
     subject = read_subject(spec)
     result = subject.judge(spec)
-    assert explain(remembering(spec), subject, result) == explain(spec, subject, result)
+    assert explain(remembering(spec), thinned(spec, subject), result) == explain(spec, subject, result)

@@ -11,6 +11,7 @@ from tuner.analysis.explain import CheckReport, Explanation, climbed, explain, o
 from tuner.analysis.normalized import as_written, normalized
 from tuner.analysis.remembering import remembering
 from tuner.analysis.subject import Subject
+from tuner.analysis.thinning import thinned
 from tuner.cases.case import Case
 from tuner.config.parse import parse_spec
 from tuner.config.problems import VerifierError, short_path
@@ -206,7 +207,8 @@ def run_live(request: Request, view: View) -> Iterator[Event]:
         yield judged(result, subject, 1000 * (time.perf_counter() - started))
         best, golden = with_best_golden(spec, subject)
         yield from shown(spec, best, request, view, golden)
-        spec = remembering(spec) if _kept else spec
+        if _kept:  # the subject is large
+            spec, subject = remembering(spec), thinned(spec, subject)
         yield Climbed(checks := climbed(spec, subject, result))
         yield explain(spec, subject, result, checks)
     except VerifierError as error:

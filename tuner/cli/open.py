@@ -1,5 +1,6 @@
 """`tuner open`, and bare `tuner`."""
 
+import gc
 import os
 import signal
 import sys
@@ -66,7 +67,11 @@ def started_worker() -> Worker:
 
 
 def show_workbench(request: "Request | None", worker: Worker) -> int:
+    gc.disable()  # importing leaves no garbage, and looking for some slows the start
     from tuner.tui.app import TunerApp
+
+    gc.freeze()
+    gc.enable()
 
     try:
         app = TunerApp(request, worker)

@@ -104,7 +104,8 @@ class CasesScreen(Screen[None]):
         missed = sum(not met for _, met in cases.counted.criteria) if cases.counted else 0
         remark = "stale" if cases.stale and cases.counted else f"criteria missed: {missed}" * bool(missed)
         self.counts.border_title = title("Counts", remark)
-        self.figures.styles.height = max(7, len(steps) + 3, tables.confusion_table(cases, 0).plain.count("\n") + 3)
+        height = max(7, len(steps) + 3, tables.confusion_table(cases, 0).plain.count("\n") + 3)
+        self.figures.styles.height = "1fr" if self.figures.has_class("-enlarged") else height
         rare = {"unknown, counted as fail": cases.tally.unknown, "in error": cases.tally.errors}
         self.counts.border_subtitle = " · ".join(f"{count:,} {words}" for words, count in rare.items() if count)
         self.counts.draw(lambda width: tables.confusion_table(cases, width))
@@ -188,11 +189,15 @@ class CasesScreen(Screen[None]):
 
     def focus_on(self, pane: Widget) -> None:
         if self.focused is not pane:
-            zoom(self)
+            self.enlarge()
             self.set_focus(pane)
 
+    def enlarge(self, *panes: Widget) -> None:
+        zoom(self, *panes)
+        self.draw()
+
     def action_zoom(self) -> None:
-        zoom(self, self.figures if self.focused is self.ledger else self.listing)
+        self.enlarge(self.figures if self.focused is self.ledger else self.listing)
 
     def action_search(self) -> None:
         def start(text: str | None) -> None:
@@ -231,7 +236,7 @@ class CasesScreen(Screen[None]):
 
     def action_back(self) -> None:
         if self.has_class("-zoomed"):
-            zoom(self)
+            self.enlarge()
         elif group := self.cases.group:
             self.cases.show(GROUPS)
             self.list_anew(next((at for at, other in enumerate(self.cases.groups or []) if other is group), 0))

@@ -109,7 +109,7 @@ class DataPane(ScrollView, can_focus=True):
 
     @property
     def cursor_value(self) -> str:
-        """The value that starts under the cursor, as JSON."""
+        """The value that starts under the cursor, in the pane's notation."""
         return self._side_of(self._view.comparison).value_text(self._view.row) if self._view else ""
 
     @property

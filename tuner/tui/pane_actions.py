@@ -30,7 +30,9 @@ class PaneActions(FileActions):
 
     @property
     def pane(self) -> Widget:
-        return self.steps_pane if self.focused is self.ladder else self.focused or self.searched or self.steps_pane
+        if self.focused and self.focused is not self.ladder:
+            return self.focused
+        return self.editor if self.searched is self.editor else self.steps_pane
 
     def action_zoom(self) -> None:
         zoom(self, *(() if self.has_class("-zoomed") else [self.pane]))
@@ -47,9 +49,9 @@ class PaneActions(FileActions):
 
     def action_leave_pane(self) -> None:
         """Esc ends one thing at a time: a search, then the zoom and the focus."""
-        if self.searched and self.focused and not self.editor.has_focus:
+        if self.searched and not self.editor.has_focus:
             self.end_search()
-        elif self.has_class("-zoomed") and not self.editor.has_focus and self.focused:
+        elif self.has_class("-zoomed") and not self.editor.has_focus:
             zoom(self)
         else:
             self.end_search()
@@ -63,7 +65,7 @@ class PaneActions(FileActions):
             if text:
                 self.end_search()
                 self.sought, self.searched = text, pane
-                self.set_focus(None if pane is self.editor else pane)  # in the editor, n would be typed
+                self.set_focus(self.ladder if pane is self.editor else pane)  # in the editor, n would be typed
                 self.find(1)
 
         question = f"Find in the {pane.id}, in any letter case. Then n and N go from match to match, and esc ends it."
@@ -81,7 +83,6 @@ class PaneActions(FileActions):
         if not (pane.find(self.sought, direction) if isinstance(pane, DataPane) else self.find_in_yaml(direction)):
             self.say(f'There is no "{self.sought}" in the {pane and pane.id}.', warning=True)
             self.end_search()
-            self.set_focus(self.focused or self.ladder)
 
     def find_in_yaml(self, direction: int) -> bool:
         text, here = self.editor.text, self.editor.selection
