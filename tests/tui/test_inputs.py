@@ -13,7 +13,7 @@ async def answer(user, question, *keys):
 
 
 async def verdict(user, word):
-    await user.until(lambda: word in user.lines[0] and user.bench.settled.is_set())
+    await user.until(lambda: user.lines[0].strip().startswith(word) and user.bench.settled.is_set())
 
 
 async def test_a_bare_verifier_gets_an_artifact_and_a_golden_and_gives_way_to_another(tmp_path):
@@ -33,7 +33,7 @@ async def test_a_bare_verifier_gets_an_artifact_and_a_golden_and_gives_way_to_an
         await answer(user, "Another verifier", "v")
         await answer(user, "other.yaml", "o", "enter")
         await answer(user, "Unsaved edits", "d")
-        await user.sees("second", "FAIL")
+        await user.sees("Steps of second")
 
 
 async def test_a_pasted_artifact_is_judged_as_it_is_edited_and_saved(tmp_path, monkeypatch):

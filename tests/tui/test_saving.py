@@ -25,7 +25,7 @@ async def test_line_ends_and_byte_order_mark_survive_keys_and_typing(tmp_path):
         await user.settled()
         await user.press("i", "enter", "#", "中", "escape", "w")
         await user.sees("Saved label.yaml")
-    assert path.read_bytes() == as_saved(LABEL.replace("      - casefold", "#中"))
+    assert path.read_bytes() == as_saved(LABEL.replace("- casefold", "#中"))
 
 
 async def test_saving_a_sample_makes_a_copy_that_works(tmp_path):

@@ -68,7 +68,7 @@ async def test_typing_is_judged_and_an_error_keeps_the_last_result(tmp_path):
         user.burst("i", "enter", "q")
         await user.sees("ERROR", "last result PASS is stale", "label.yaml:", "Steps of label (stale)")
         assert user.bench.editor.has_class("-broken")
-        await user.press("backspace", "backspace")
+        await user.press(*["backspace"] * len("\n      q"))
         await user.sees("PASS  only with")
         assert user.text == LABEL
 

@@ -137,7 +137,7 @@ class Catalogue(Dialog[Addition]):
             except TunerError as error:
                 self.problem = str(error)
             if self.untouched:
-                self.names.sort(key=lambda name: -self.promise(name))
+                self.names.sort(key=lambda name: (-self.promise(name), -self.mended(name)))
             self.draw(0 if self.untouched else None)
 
         if steps:
@@ -161,6 +161,13 @@ class Catalogue(Dialog[Addition]):
             if preview.before.holds > preview.after.holds
             else 1
         )
+
+    def mended(self, name: str) -> int:
+        """How many failures a step takes away, unless it is lossy or leaves nothing to compare."""
+        preview = self.known.get((name, self.placed))
+        if preview and preview.before and preview.after and preview.after.actual and STEPS[name].risk != "lossy":
+            return max(0, preview.before.failures - preview.after.failures)
+        return 0
 
     def kind_rows(self, width: int) -> list[Row]:
         effects = {

@@ -55,7 +55,7 @@ class DraftActions(CaseActions, FileActions):
     def try_draft(self) -> None:
         self.inputs = replace(self.without_case(self.inputs), artifact=self.draft)
         self.open_case(None, "your text")
-        self.say("P edits this artifact, l adds it as a case, b goes back to your own.")
+        self.say("P edits it, l adds it as a case, b goes back.")
 
     def on_paste(self, event: events.Paste) -> None:
         from tuner.tui.draft_dialog import pasted_text
@@ -99,6 +99,7 @@ class DraftActions(CaseActions, FileActions):
             self.draft = ""
         before, request = self.draft, self.without_case(self.request)
         dialog = DraftDialog(self.helper, request, self.draft, self.present_text(MOST_TYPED), keep)
+        self.app.clear_notifications()
         wants_file = await self.app.push_screen_wait(dialog)
         if self.draft or before:
             self.try_draft()

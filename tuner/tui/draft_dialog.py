@@ -23,7 +23,7 @@ from tuner.tui.worker import Worker
 MOST_TYPED = 200_000  # characters; the editor is slow on more
 # What the editor cannot hold stands in it as a private-use character, so that it is still judged as it was.
 PRIVATE = 0xF0000
-STAND_INS = re.compile("[\U000f0000-\U000f2069]")
+STAND_INS = {PRIVATE + code: code for code in range(0x2100) if UNSHOWABLE.match(chr(code))}
 
 
 def masked(text: str) -> str:
@@ -38,7 +38,7 @@ def pasted_text(event: events.Paste) -> str:
 class DraftArea(TextArea):
     @property
     def draft(self) -> str:
-        return STAND_INS.sub(lambda found: chr(ord(found[0]) - PRIVATE), self.text)
+        return self.text.translate(STAND_INS)
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = masked(pasted_text(event))
