@@ -31,7 +31,7 @@ def remembering_step(step: StepSpec) -> StepSpec:
     known: dict[int, tuple[Value, Value]] = {}  # it holds on to the value, so its id is not given to another
 
     def whole(value: Value, **_: object) -> Value:
-        entry = known[id(value)] = known.pop(id(value), None) or (value, rewritten(change, value))
+        entry = known[id(value)] = known.pop(id(value)) if id(value) in known else (value, rewritten(change, value))
         if len(known) > REMEMBERED:
             del known[next(iter(known))]
         return entry[1]

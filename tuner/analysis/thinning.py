@@ -11,13 +11,10 @@ KEPT = 200  # items at the start of each list, of which the ladder shows an exce
 
 def thin(actual: Value, expected: Value) -> tuple[Value, Value]:
     """A stand-in takes each such item's place, so that all others keep their paths."""
-    if type(actual) is type(expected) is dict:
-        ours, theirs, shared = actual.copy(), expected.copy(), actual.keys() & expected.keys()
-    elif type(actual) is type(expected) is list:
-        ours, theirs, shared = actual.copy(), expected.copy(), range(min(len(actual), len(expected)))
-    else:
+    if type(actual) is not type(expected) or type(actual) not in (dict, list):
         return actual, expected
-    for key in shared:
+    ours, theirs = actual.copy(), expected.copy()
+    for key in ours.keys() & theirs.keys() if isinstance(ours, dict) else range(min(len(ours), len(theirs))):
         spare = isinstance(key, int) and key >= KEPT and same(ours[key], theirs[key])
         ours[key], theirs[key] = (True, True) if spare else thin(ours[key], theirs[key])
     return ours, theirs

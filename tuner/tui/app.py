@@ -38,6 +38,7 @@ class TunerApp(App[None]):
         self.leaving = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
+        self.set_reactive(App.theme, "textual-dark")  # TEXTUAL_THEME may have named ours before it was known
         self.theme = first_theme(self.available_themes)
 
     def on_mount(self) -> None:

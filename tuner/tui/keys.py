@@ -19,7 +19,7 @@ KEYS: dict[str, list[Key]] = {
         Key("x", "x", "explain", "Explain the verdict", "why", 1),
         Key("s", "s", "suggest", "Suggest steps that rescue it", "suggest", 1),
         Key("space", "space", "toggle_step", "Switch the step off or on", "toggle", 2),
-        Key("a", "a", "add_step", "Add one from the catalogue", "add", 2),
+        Key("a", "a", "add_step", "Add a step from the catalogue", "add", 2),
         Key("d,delete", "d", "remove_step", "Remove the step", "remove", 5),
         Key("K,shift+up", "K", "move_step(-1)", "Move the step up"),
         Key("J,shift+down", "J", "move_step(1)", "Move the step down"),
