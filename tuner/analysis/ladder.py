@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from tuner.analysis.diff.align import shared_ends
 from tuner.analysis.in_words import in_words
 from tuner.analysis.roles import alone
 from tuner.analysis.subject import Subject
@@ -110,8 +111,7 @@ def rung(place: str, sighting: Sighting, focus: Location | None, subject: Subjec
         actual = subject.actual.text
     message = next((failure.message for failure in sighting.failures if failure.location == location), "")
     texts = isinstance(actual, str) and isinstance(expected, str)
-    differs = (i for i, (a, b) in enumerate(zip(actual, expected, strict=False)) if a != b) if texts else iter(())
-    start = next(differs, min(len(actual), len(expected)) if texts and actual != expected else 0)
+    start = shared_ends(actual, expected)[0] if texts and actual != expected else 0
     searches = any(leaf.type in ("contains", "overlap") for leaf in check.leaves())
     starts = (best_match(actual, expected), 0) if texts and searches else (start, start)
     shown = map(excerpt, (actual, expected), starts)
