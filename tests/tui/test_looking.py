@@ -16,7 +16,7 @@ async def test_the_list_opens_on_a_false_negative_and_finds_nearby_verifiers(tmp
         await user.sees("FAIL  label does not hold", "x why")
         await user.press("L")
         await user.sees("▸ sentiment")
-        await user.press("end", "enter")
+        await user.press("down", "down", "enter")
         await user.sees("Verifier  label.yaml", "PASS  only with")
 
 

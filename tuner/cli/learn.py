@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
         listed = [{"number": n, "title": one.title, "goal": one.goal, "solved": is_solved(one)} for n, one in chosen]
         print_json({"lessons": listed})
     elif has_terminal():
-        return show_workbench(course, started_worker())  # type: ignore[arg-type]
+        return show_workbench(course, started_worker())
     else:
         for number, lesson in chosen:
             print(f"{'✓' if is_solved(lesson) else '·'} {number}  {visible(lesson.title)}")

@@ -16,6 +16,7 @@ from tuner.tui.worker import Worker
 
 if TYPE_CHECKING:
     from tuner.analysis.live import Request
+    from tuner.config.lessons import Course
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -66,7 +67,7 @@ def started_worker() -> Worker:
     return worker
 
 
-def show_workbench(request: "Request | None", worker: Worker) -> int:
+def show_workbench(request: "Request | Course | None", worker: Worker) -> int:
     gc.disable()  # importing leaves no garbage, and looking for some slows the start
     from tuner.tui.app import TunerApp
 

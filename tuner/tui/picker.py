@@ -62,9 +62,10 @@ class Picker(Screen[None]):
 
     def on_screen_resume(self) -> None:
         found = nearby(Path.cwd())
-        self.entries = ["Samples", *samples(), "Learn", LESSONS]
+        self.entries = ["Start here", samples()[0], LESSONS]
         if found:
             self.entries.extend(["In this folder", *found])
+        self.entries.extend(["Samples", *samples()[1:]])
         self.rows.draw(self.entry_rows)
         self.glance()
 

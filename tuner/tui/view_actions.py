@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +28,9 @@ def artifacts_beside(artifact: Path, others: set[Path]) -> list[Path]:
     except OSError:
         files = []
     usable = (
-        p for p in files if not p.name.startswith(NOT_ARTIFACTS) and p.suffix != ".py" and ".schema." not in p.name
+        p
+        for p in files
+        if not p.name.startswith(NOT_ARTIFACTS) and p.suffix != ".py" and not re.search(r"\.(schema\.|old-)", p.name)
     )
     return sorted({artifact, *(path for path in usable if not is_verifier(path))})
 
