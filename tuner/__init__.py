@@ -1,16 +1,32 @@
 """Deterministic verifiers for an agent's work: `tuner.load(path).verify(artifact, *goldens, **case)`."""
 
 import os
+from typing import Any, Protocol
 
 from tuner.engine.errors import TunerError
-from tuner.engine.run import Verifier
+from tuner.engine.report import Result
 
 __all__ = ["TunerError", "load"]
 
 
-def load(path: str | os.PathLike[str]) -> Verifier:
-    """Read a verifier from its file, or by the name of a bundled one. A mistake in it is a TunerError."""
+class _Verifier(Protocol):
+    def verify(self, artifact: object = ..., *goldens: object, **case: Any) -> Result: ...
+
+
+def load(
+    path: str | os.PathLike[str], *, trust: bool = False, stage: str = "", root: str | os.PathLike[str] | None = None
+) -> _Verifier:
+    """Read a verifier from its file, or by the name of a bundled one. A mistake in it is a TunerError.
+
+    `trust` lets its commands, requests and PostgreSQL queries run, `stage` names a checkpoint, and `root` is the folder
+    from which sources are observed.
+    """
     from tuner.config.build import build
     from tuner.config.parse import read_spec
 
-    return build(read_spec(os.fspath(path)))
+    spec = read_spec(os.fspath(path)).at_stage(stage)
+    if not spec.sources:
+        return build(spec)
+    from tuner.config.build_state import build_state
+
+    return build_state(spec, trust=trust, root=root)._replace(stage=stage)

@@ -20,7 +20,11 @@ class ReadCase(NamedTuple):
 
 def case_reader(spec: VerifierSpec, timeout: float = DEFAULT_TIMEOUT) -> Callable[[Case], ReadCase]:
     """Reads cases as the verifier reads its files. Judging one that has a problem is an error."""
-    read = reader_of(spec)
+    read, observe = reader_of(spec), None
+    if spec.sources:
+        from tuner.analysis.observed import case_observer  # slow to import
+
+        observe = case_observer(spec)
 
     @cache
     def own_goldens() -> list[Value]:
@@ -30,7 +34,8 @@ def case_reader(spec: VerifierSpec, timeout: float = DEFAULT_TIMEOUT) -> Callabl
         if case.problem:
             return ReadCase(case, Subject(Unfit(case.problem), [Unfit(case.problem)], {}, timeout))
         goldens = [read(golden, "golden") for golden in case.goldens] or own_goldens()
-        return ReadCase(case, Subject(read(case.artifact, "artifact"), goldens, case.fields, timeout))
+        fields = observe(case.artifact, case.goldens, case.fields) if observe else case.fields
+        return ReadCase(case, Subject(read(case.artifact, "artifact"), goldens, fields, timeout))
 
     return read_case
 

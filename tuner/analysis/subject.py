@@ -42,10 +42,14 @@ def read_subject(
 ) -> Subject:
     """Read the given artifact and goldens, else the verifier's own."""
     artifact = spec.artifact if artifact is None else artifact
-    if artifact is None:
+    if artifact is None and spec.needs_artifact:
         raise TunerError("no artifact: give one, or name it in the verifier")
     read = reader_of(spec)
     expected = [read(golden, "golden") for golden in goldens or spec.goldens]
+    if spec.sources:
+        from tuner.analysis.observed import case_observer  # slow to import
+
+        case = case_observer(spec)(artifact, goldens, case or {})
     return Subject(read(artifact, "artifact"), expected, case or {}, timeout)
 
 

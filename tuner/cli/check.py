@@ -10,12 +10,14 @@ from tuner.engine.deadline import within_time
 from tuner.engine.report import Result
 from tuner.engine.run import Verifier
 from tuner.engine.script import add_check_options, run_check_command
+from tuner.engine.sources.flags import add_evidence_option, add_state_options
 from tuner.engine.values import ABSENT, Value
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("verifier", help="a YAML file, or the name of a bundled verifier")
     add_check_options(parser)
+    add_evidence_option(add_state_options(parser))
     add_case(parser)
     parser.add_argument("--watch", action="store_true", help="check again whenever one of the files changes")
 
@@ -29,8 +31,12 @@ def run(options: Namespace) -> int:
 
 
 def check_once(options: Namespace) -> int:
-    spec = read_spec(options.verifier)
+    spec = read_spec(options.verifier).at_stage(options.stage)
     case = chosen_case(options, spec)
+    if spec.sources or options.evidence:
+        from tuner.cli.check_state import check_state
+
+        return check_state(spec, case, options)
     verifier = build(spec, goldens=[] if options.golden or (case and case.goldens) else None)
     return run_check_command(bound_to(case, verifier) if case else verifier, options)
 

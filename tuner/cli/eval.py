@@ -11,18 +11,19 @@ from tuner.analysis.survey import Survey
 from tuner.cases.case import Case
 from tuner.cli.case_inputs import add_cases, cases_of, cases_path
 from tuner.cli.eval_report import print_criteria, print_survey, troubles_data
-from tuner.cli.inputs import add_json, add_timeout, add_verifier, timeout_of
+from tuner.cli.inputs import add_json, add_timeout, add_verifier, spec_of, timeout_of
 from tuner.cli.progress import progress
-from tuner.config.parse import read_spec
 from tuner.config.problems import short_path
 from tuner.config.spec import VerifierSpec
 from tuner.engine.display import to_json
 from tuner.engine.errors import TunerError
+from tuner.engine.sources.flags import add_state_options
 
 
 def configure(parser: ArgumentParser) -> None:
     add_verifier(parser)
     add_cases(parser)
+    add_state_options(parser)
     parser.add_argument("--results", type=Path, metavar="FILE", help="write a line per case: JSON Lines, or CSV")
     parser.add_argument("--steps", action="store_true", help="add the ledger: what each step rescues and leaks")
     add_timeout(parser)
@@ -30,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    spec = read_spec(options.verifier)
+    spec = spec_of(options)
     path = cases_path(options, spec)
     kept = list(cases_of(options, spec)) if options.steps and not path.is_file() else None  # a pipe is read once
     cases = cases_of(options, spec) if kept is None else kept

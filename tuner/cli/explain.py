@@ -1,6 +1,7 @@
 """`tuner explain`."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
@@ -9,11 +10,14 @@ from rich.text import Text
 from tuner.analysis.explain import CheckReport, Explanation, StepReport, explain
 from tuner.analysis.headline import headline
 from tuner.analysis.ladder import Rung
+from tuner.analysis.picture_difference import difference_png
 from tuner.analysis.subject import Subject
 from tuner.cli.inputs import add_inputs, add_json, read_inputs
 from tuner.cli.output import RISK_STYLES, VERDICT_STYLES, console, print_json, print_table
 from tuner.config.spec import VerifierSpec
+from tuner.config.writing import write_atomically
 from tuner.engine.display import visible
+from tuner.engine.errors import TunerError
 from tuner.engine.report import EXIT_CODES, Result
 from tuner.engine.values import Value
 
@@ -23,16 +27,27 @@ STATUS_STYLES = {"needed": "bold", "harmful": "bold red", "not enough": ""}
 
 def configure(parser: ArgumentParser) -> None:
     add_inputs(parser)
+    parser.add_argument("--picture", type=Path, metavar="FILE", help="write where an `image` check differs, as PNG")
     add_json(parser)
 
 
 def run(options: Namespace) -> int:
     spec, subject = read_inputs(options)
+    if options.picture:
+        write_picture(spec, subject, options.picture)
     if not options.json:
         return print_explanation(spec, subject)
     result = subject.judge(spec)
     print_json(explanation_data(explain(spec, subject, result), result))
     return EXIT_CODES[result.verdict]
+
+
+def write_picture(spec: VerifierSpec, subject: Subject, path: Path) -> None:
+    if any(own and own.resolve() == path.resolve() for own in (spec.artifact, *spec.goldens)):
+        raise TunerError(f"{path} is one of the verifier's own files: choose another name")
+    if (png := difference_png(spec, subject)) is None:
+        raise TunerError("--picture needs an `image` check whose artifact and golden are both pictures")
+    write_atomically(path, png)
 
 
 def print_explanation(spec: VerifierSpec, subject: Subject) -> int:

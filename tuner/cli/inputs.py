@@ -2,14 +2,17 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from tuner.analysis.case_subjects import case_reader
 from tuner.analysis.subject import Subject, read_subject
 from tuner.cli.case_inputs import add_case, chosen_case
+from tuner.cli.consent import trusted
 from tuner.config.parse import read_spec
 from tuner.config.spec import VerifierSpec
 from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_BYTES
+from tuner.engine.sources.flags import add_state_options
 
 
 def add_verifier(parser: ArgumentParser) -> None:
@@ -23,6 +26,7 @@ def add_inputs(parser: ArgumentParser) -> None:
     parser.add_argument("--input", metavar="TEXT", help="the question that the artifact answers")
     add_timeout(parser)
     add_case(parser)
+    add_state_options(parser)
 
 
 def add_timeout(parser: ArgumentParser) -> None:
@@ -45,8 +49,21 @@ def timeout_of(options: Namespace) -> float:
     return float(min(max(0, options.timeout), 1e6))
 
 
+def spec_of(options: Namespace) -> VerifierSpec:
+    """The verifier at the chosen stage, with what the flags of `add_state_options` say about observing."""
+    spec = read_spec(options.verifier).at_stage(options.stage)
+    if not spec.sources:
+        return spec
+    from tuner.engine.sources.options import read_snapshot, root_of
+
+    snapshot = options.snapshot and read_snapshot(options.snapshot)
+    recorded = snapshot is not None or getattr(options, "cases", None) or not hasattr(options, "artifact")
+    options.trust = options.trust or (not recorded and trusted(spec))  # asked once
+    return replace(spec, written_root=root_of(options) or spec.root, trusted=options.trust, snapshot=snapshot)
+
+
 def read_inputs(options: Namespace) -> tuple[VerifierSpec, Subject]:
-    spec = read_spec(options.verifier)
+    spec = spec_of(options)
     if case := chosen_case(options, spec):
         return spec, case_reader(spec, timeout_of(options))(case).subject
     return spec, read_subject(spec, artifact_of(options), options.golden, case_of(options), timeout_of(options))

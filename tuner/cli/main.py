@@ -20,6 +20,7 @@ COMMANDS = {
     "eval": "judge a file of cases, and count right and wrong verdicts",
     "probe": "find wrong answers that pass, and harmless changes that fail",
     "tune": "search for the verifier that is most accurate on labelled cases",
+    "snapshot": "record what a verifier's sources say now",
     "export": "write the verifier as a stand-alone script",
     "learn": "take short lessons in the workbench, or check one that you wrote",
     "steps": "list the normalization steps, or describe one",

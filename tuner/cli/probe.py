@@ -11,9 +11,8 @@ from tuner.analysis.probe import Brittle, Escape, ProbeReport, probe
 from tuner.analysis.probe.saving import save_escapes
 from tuner.analysis.subject import Subject, read_subject
 from tuner.cli.case_inputs import mapping_of
-from tuner.cli.inputs import add_inputs, add_json, case_of, read_inputs, timeout_of
+from tuner.cli.inputs import add_inputs, add_json, case_of, read_inputs, spec_of, timeout_of
 from tuner.cli.output import console, print_json
-from tuner.config.parse import read_spec
 from tuner.config.spec import VerifierSpec
 from tuner.engine.display import visible
 from tuner.engine.errors import TunerError
@@ -31,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def read_goldens_first(options: Namespace) -> tuple[VerifierSpec, Subject]:
     """The verifier's own artifact is only a fallback here, so there may be none."""
-    spec = read_spec(options.verifier)
+    spec = spec_of(options)
     subject = read_subject(spec, spec.artifact or "", options.golden, case_of(options), timeout_of(options))
     return spec, subject if spec.artifact else replace(subject, actual=ABSENT)
 

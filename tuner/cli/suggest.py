@@ -6,11 +6,10 @@ from pathlib import Path
 from rich.text import Text
 
 from tuner.analysis.suggest import Advice, suggest
-from tuner.cli.inputs import add_inputs, add_json, read_inputs
+from tuner.cli.inputs import add_inputs, add_json, read_inputs, spec_of
 from tuner.cli.output import VERDICT_STYLES, console, print_json
 from tuner.cli.suggest_cases import run_on_cases, wants_cases
 from tuner.cli.suggestion_report import suggestion_data, suggestion_lines, write_verifier
-from tuner.config.parse import read_spec
 from tuner.engine.display import visible
 from tuner.engine.values import Value
 
@@ -23,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    if wants_cases(options, spec := read_spec(options.verifier)):
+    if wants_cases(options, spec := spec_of(options)):
         return run_on_cases(options, spec)
     spec, subject = read_inputs(options)
     advice = suggest(spec, subject)

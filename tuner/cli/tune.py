@@ -13,13 +13,13 @@ from rich.text import Text
 from tuner.analysis.case_subjects import read_subjects
 from tuner.analysis.tuning.tune import Point, Progress, Tuned, tune
 from tuner.cli.case_inputs import add_cases, cases_of
-from tuner.cli.inputs import add_json, add_verifier
+from tuner.cli.inputs import add_json, add_verifier, spec_of
 from tuner.cli.output import console, print_json, print_table
 from tuner.config.edits import relocate
-from tuner.config.parse import read_spec
 from tuner.config.writing import write_atomically
 from tuner.engine.display import visible
 from tuner.engine.errors import TunerError
+from tuner.engine.sources.flags import add_state_options
 from tuner.engine.values import Value
 
 RATES = {"accuracy": "accuracy", "false_positive_rate": "false positives", "false_negative_rate": "false negatives"}
@@ -35,6 +35,7 @@ def rate(text: str) -> float:
 def configure(parser: ArgumentParser) -> None:
     add_verifier(parser)
     add_cases(parser)
+    add_state_options(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="where to write the tuned verifier")
     parser.add_argument(
         "--max-false-positive-rate", type=rate, metavar="R", help="the share of wrong answers that may pass"
@@ -44,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    spec = read_spec(options.verifier)
+    spec = spec_of(options)
     output: Path | None = options.output
     if output and not output.absolute().parent.is_dir():  # before the search, not after it
         raise TunerError(f"cannot write {output}: there is no such folder")

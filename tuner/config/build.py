@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tuner.config.build_steps import AnyStage, AnyTest, bind, enabled, may_empty_golden, stage_of
 from tuner.config.problems import Mistake
@@ -19,6 +19,7 @@ from tuner.engine.pair import Stage
 from tuner.engine.pair_stages import Mended
 from tuner.engine.paths import Selector, SimplePath
 from tuner.engine.run import Check, Verifier
+from tuner.engine.sources.checking import From, SourceCheck, keep_golden
 from tuner.engine.values import ABSENT, Value
 
 
@@ -44,6 +45,8 @@ def build(
     if {"csv", "tsv"} & set(getattr(read, "parsers", ())):
         names_count = all(step.name != "row_values" for step in enabled(spec.all_steps()))
         stages = [with_like_headers if names_count else without_headers, *stages]
+    if any(inner.source and inner.needs_golden for inner in spec.all_checks()) and stages:
+        stages = [keep_golden, *stages]
     verifier = Verifier(stages, checks, goldens if spec.needs_golden else None, spec.artifact, read)
     negated = [check.id for check in spec.checks if any(inner.negate and inner.needs_golden for inner in check.walk())]
     return verifier._replace(reconcile=partial(against_every_golden, negated)) if negated else verifier
@@ -52,13 +55,19 @@ def build(
 def flattened(spec: VerifierSpec) -> VerifierSpec:
     """Move the steps of a lone text comparison to the top, where they mean the same and cost a call less."""
     check = spec.checks[0]
-    alone = len(spec.checks) == 1 and check.compares_golden and not check.path and spec.format == "text"
+    alone = (
+        len(spec.checks) == 1
+        and check.compares_golden
+        and not check.path
+        and not check.source
+        and spec.format == "text"
+    )
     if alone and all(step.kind.role == "rewrite" for step in check.steps):
         return replace(spec, steps=spec.steps + check.steps, checks=(replace(check, steps=()),))
     return spec
 
 
-def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Check]]:
+def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Any]]:
     spec = flattened(spec)
     steps = enabled(spec.steps)
     comparing = [leaf.compares_golden for check in spec.checks for leaf in check.leaves()]
@@ -68,8 +77,17 @@ def build_checks(spec: VerifierSpec) -> tuple[list[Stage], list[Check]]:
         shared = next((index for index, step in enumerate(steps) if step.reads_golden), shared)
     builder = CheckBuilder(mends=any(step.reads_golden for step in enabled(spec.all_steps())))
     done, pending = [Layer(None, steps[:shared], top=True)], [Layer(None, steps[shared:], top=True)]
-    checks = [Check(check.id, builder.test(check, done, pending), check.otherwise) for check in spec.checks]
+    checks = [check_of(check, builder.test(check, done, pending)) for check in spec.checks]
     return builder.stages(steps[:shared], spec.checks, []), checks
+
+
+def check_of(check: CheckSpec, test: AnyTest) -> Check | SourceCheck:
+    if not check.sources:
+        return Check(check.id, test, check.otherwise)
+    grounds = [leaf.arguments["in_"] for leaf in check.leaves() if leaf.type == "grounded"] or ()
+    return SourceCheck(
+        check.id, test, list(check.sources), check.otherwise, check.reads_artifact, not check.of, grounds
+    )
 
 
 class CheckBuilder(NamedTuple):
@@ -89,6 +107,8 @@ class CheckBuilder(NamedTuple):
 
     def test(self, check: CheckSpec, done: list[Layer], pending: list[Layer]) -> AnyTest:
         """Build a check inside the layers that are `done`; it runs the `pending` ones itself."""
+        if check.source:
+            return From(check.source, self.test(replace(check, source=None), [], []))
         pending = [*pending, Layer(check.path, enabled(check.steps))]
         if check.kind:
             test = self.leaf(check, [*done, *pending])

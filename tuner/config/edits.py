@@ -96,6 +96,9 @@ def relocate(text: str, old_folder: Path, new_folder: Path) -> str:
     old_folder, new_folder = old_folder.resolve(), new_folder.resolve()
     if old_folder == new_folder:
         return text
+    data = Document(text).data
+    if isinstance(data, dict) and data.get("sources") and "root" not in data:  # a command's text cannot be rewritten
+        text = set_key(text, (), "root", ".", before="sources")
     return replace_values(text, dict(moved_file_names(Document(text).data, old_folder, new_folder)))
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from tuner.config.positions import Address
 from tuner.engine.values import Value, children_of
 
-_FILE_KEYS = ("artifact", "golden", "goldens", "cases")
+_FILE_KEYS = ("artifact", "golden", "goldens", "cases", "root")
 _SCHEMA_DATA = ("const", "default", "enum", "examples")
 _SCHEMAS_BY_NAME = ("$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties")
 

@@ -2,9 +2,10 @@
 
 import importlib
 import pkgutil
+from functools import cache
 
 from tuner.engine import checks, steps
-from tuner.engine.catalogue import CHECK_KINDS, RISKS, STEP_KINDS, CheckKind, StepKind
+from tuner.engine.catalogue import CHECK_KINDS, RISKS, SOURCE_KINDS, STEP_KINDS, CheckKind, SourceKind, StepKind
 
 for package in (steps, checks):
     for module in pkgutil.iter_modules(package.__path__):
@@ -20,5 +21,13 @@ RISK_MEANINGS = {
 }
 
 
-def summary_of(kind: StepKind | CheckKind) -> str:
+@cache
+def source_kinds() -> dict[str, SourceKind]:
+    """Imported on first use, since what they import would slow the start of every `check`."""
+    for name in ("command", "web", "sqlite", "files", "git_diff"):
+        importlib.import_module(f"tuner.engine.sources.{name}")
+    return dict(sorted(SOURCE_KINDS.items()))
+
+
+def summary_of(kind: StepKind | CheckKind | SourceKind) -> str:
     return " ".join((kind.function.__doc__ or "").split("\n\n")[0].split())

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from tuner.config.positions import Address
 from tuner.config.problems import Mistake, unknown_name
 from tuner.config.yaml_text import flow
-from tuner.engine.catalogue import CheckKind, StepKind
+from tuner.engine.catalogue import CheckKind, SourceKind, StepKind
 from tuner.engine.display import show
 from tuner.engine.errors import TunerError
 from tuner.engine.filter_paths import FilterPath, compile_query
@@ -46,7 +46,7 @@ def parameters_of(function: Any) -> Mapping[str, inspect.Parameter]:
     return inspect.signature(function).parameters
 
 
-def own_options(kind: StepKind | CheckKind) -> list[Option]:
+def own_options(kind: StepKind | CheckKind | SourceKind) -> list[Option]:
     options = []
     for parameter in parameters_of(kind.function).values():
         name = parameter.name.rstrip("_")

@@ -22,7 +22,7 @@ from tuner.engine.reading import read_plain
 from tuner.engine.values import Value
 
 FORMAT_VERSION = 1
-Format = Literal["text", "json", "jsonl", "yaml", "toml", "csv", "tsv"]
+Format = Literal["text", "json", "jsonl", "yaml", "toml", "csv", "tsv", "image"]
 TOP_OPTIONS = [
     Option("version", int, FORMAT_VERSION, "the version of this file format"),
     Option("name", str, None, "the verifier's name; by default the file's"),
@@ -33,6 +33,9 @@ TOP_OPTIONS = [
     Option("format", Format, None, "how both sides are read, whatever their extension"),
     Option("encoding", str, "utf-8", "how their bytes become text"),
     Option("delimiter", str, None, "a table's separator; by default it is taken from the table"),
+    Option("params", Value, None, "paths in the artifact, by name, whose values sources get"),
+    Option("sources", Value, None, "what to observe, by name"),
+    Option("root", str, None, "the folder from which sources are observed; by default this file's"),
     Option("normalize", Value, None, "steps that run first, on the whole artifact and golden"),
     Option("checks", Value, None, "what must hold; by default one `equals`"),
     Option("criteria", Value, None, "rules that the figures of `eval` must meet, such as `accuracy >= 0.95`"),
@@ -78,7 +81,13 @@ def spec_of(written: Value, text: str, path: Path) -> VerifierSpec:
     if len(values.get("delimiter", ",")) != 1 or values.get("delimiter", ",") in '"\r\n':
         raise Mistake(("delimiter",), '`delimiter` must be one character, such as ";" or "\\t"')
     steps = parse_steps(values.get("normalize"), ())
-    parser = CheckParser(path.resolve().parent)
+    params, sources = {}, {}
+    if "params" in values or "sources" in values:
+        from tuner.config.parse_sources import parse_params, parse_sources  # slow to import
+
+        params = parse_params(values.get("params"))
+        sources = parse_sources(values.get("sources"), params)
+    parser = CheckParser(path.resolve().parent, sources)
     checks = (CheckSpec("equals", CHECKS["equals"]),)
     spec = VerifierSpec(
         path=path,
@@ -97,11 +106,18 @@ def spec_of(written: Value, text: str, path: Path) -> VerifierSpec:
         schema_files=tuple(parser.schema_files),
         cases=file_at("cases", path, values["cases"]) if "cases" in values else None,
         criteria=parse_criteria(values.get("criteria")),
+        params=params,
+        sources=sources,
+        written_root=file_at("root", path, values["root"]).resolve() if "root" in values else None,
     )
-    if all(check.otherwise == "warn" for check in spec.checks):
-        raise Mistake(("checks",), "every check only warns, so nothing could fail")
-    build_checks(spec)  # some mistakes show only when the parts are put together
-    return spec
+    for stage in spec.stages:
+        if all(check.otherwise == "warn" for check in spec.at_stage(stage).checks):
+            of_stage = f" of the stage {stage}" * bool(stage)
+            raise Mistake(
+                ("checks",), f"every check{of_stage} only warns, so nothing could fail: set `otherwise: fail` on one"
+            )
+        build_checks(spec.at_stage(stage))  # some mistakes show only when the parts are put together
+    return spec.at_stage("" if "" in spec.stages else spec.stages[0])
 
 
 def file_at(key: str, verifier: Path, name: str) -> Path:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tuner.config.positions import Address
-from tuner.engine.catalogue import CheckKind, Risk, StepKind
+from tuner.engine.catalogue import CheckKind, Risk, SourceKind, StepKind
+from tuner.engine.display import show
+from tuner.engine.errors import TunerError
 from tuner.engine.paths import Selector
 from tuner.engine.rules.rule import Rule
 from tuner.engine.values import ABSENT, Value
@@ -59,6 +61,10 @@ class CheckSpec:
     otherwise: str = "fail"
     of: tuple["CheckSpec", ...] = ()
     address: Address = ()  # empty for the `equals` that a verifier without checks has
+    source: str | None = None  # `from`
+    sources: tuple[str, ...] = ()  # all that it reads, its alternatives included
+    recheck: tuple[int, float] | None = None  # how many more times, how many seconds apart
+    stage: str = ""
 
     @property
     def type(self) -> str:
@@ -83,9 +89,36 @@ class CheckSpec:
         rules = (rule for leaf in self.leaves() for rule in leaf.arguments.values() if isinstance(rule, Rule))
         return any(leaf.compares_golden for leaf in self.leaves()) or any("golden" in rule.names for rule in rules)
 
+    @property
+    def reads_artifact(self) -> bool:
+        if self.source or self.path or not self.sources:
+            return not self.source
+        rule = self.arguments.get("expr")
+        if isinstance(rule, Rule):
+            return not rule.names <= {*self.sources, "golden", "case"}
+        return not self.of or any(inner.reads_artifact for inner in self.of)
+
     def with_steps(self, change: Callable[[Address, Steps], Iterable[StepSpec]]) -> "CheckSpec":
         alternatives = tuple(alternative.with_steps(change) for alternative in self.of)
         return replace(self, steps=tuple(change(self.address or ("checks", 0), self.steps)), of=alternatives)
+
+
+@dataclass(frozen=True, eq=False)
+class SourceSpec:
+    kind: SourceKind
+    target: str  # the command, URL, file, folder or commit, as written
+    arguments: Mapping[str, Any]
+    params: tuple[str, ...]
+    variables: tuple[str, ...]
+    address: Address
+
+    @property
+    def type(self) -> str:
+        return self.kind.name
+
+    @property
+    def is_postgres(self) -> bool:
+        return self.type == "database" and self.target.startswith(("postgres://", "postgresql://", "${"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +127,7 @@ class VerifierSpec:
     text: str
     name: str
     steps: Steps
-    checks: tuple[CheckSpec, ...]
+    checks: tuple[CheckSpec, ...]  # of one stage: the end state, else the first checkpoint, until `at_stage`
     artifact: Path | None = None
     goldens: tuple[Path, ...] = ()
     format: str | None = None
@@ -103,6 +136,47 @@ class VerifierSpec:
     schema_files: tuple[Path, ...] = ()
     cases: Path | None = None
     criteria: tuple[Rule, ...] = ()  # over the figures of `eval`
+    params: Mapping[str, Selector] = field(default_factory=dict)
+    sources: Mapping[str, SourceSpec] = field(default_factory=dict)
+    resting: tuple[CheckSpec, ...] = ()  # the checks of the other stages
+    written_root: Path | None = None
+    # How an analysis observes the sources; the command line sets these.
+    trusted: bool = False
+    snapshot: Value = None
+
+    @property
+    def root(self) -> Path:
+        """The folder from which sources are observed."""
+        return self.written_root or self.path.resolve().parent
+
+    @property
+    def stage(self) -> str:
+        return self.checks[0].stage
+
+    @property
+    def needs_artifact(self) -> bool:
+        read = (self.sources[name] for check in self.checks for name in check.sources)
+        return any(check.reads_artifact for check in self.checks) or any(source.params for source in read)
+
+    @property
+    def written_checks(self) -> list[CheckSpec]:
+        return sorted([*self.checks, *self.resting], key=lambda check: check.address)
+
+    @property
+    def stages(self) -> list[str]:
+        """The names of the checkpoints; the end state's is empty."""
+        return list(dict.fromkeys(check.stage for check in self.written_checks))
+
+    @property
+    def has_state(self) -> bool:
+        return bool(self.sources) or self.stages != [""]
+
+    def at_stage(self, stage: str) -> "VerifierSpec":
+        if stage not in self.stages:
+            lack = f"there is no stage {show(stage)}" if stage else "every check is a checkpoint: give --stage"
+            raise TunerError(f"{lack}; the stages are: {', '.join(filter(None, self.stages)) or 'none'}")
+        checks, resting = (tuple(c for c in self.written_checks if (c.stage == stage) is own) for own in (True, False))
+        return replace(self, checks=checks, resting=resting)
 
     @property
     def needs_golden(self) -> bool:

@@ -56,8 +56,18 @@ class CheckKind(NamedTuple):
     compares: bool  # it takes the golden, or `value` in its place
     negated: Callable[..., Any] | None  # its own negation, where "does not hold" is too weak
     options: Mapping[str, str]
+    validate: Callable[..., str | None] | None = None
+    value_key: str = "value"  # the option that takes the golden's place
+    otherwise: str = "fail"
 
 
+class SourceKind(NamedTuple):
+    name: str
+    function: Callable[..., Any]  # takes a World and the options, of which the first has the kind's name
+    options: Mapping[str, str]
+
+
+SOURCE_KINDS: dict[str, SourceKind] = {}
 STEP_KINDS: dict[str, StepKind] = {}
 CHECK_KINDS: dict[str, CheckKind] = {}
 
@@ -92,11 +102,24 @@ def check_type(
     compares: bool = False,
     negated: Callable[..., Any] | None = None,
     options: Mapping[str, str] | None = None,
+    validate: Callable[..., str | None] | None = None,
+    value_key: str = "value",
+    otherwise: str = "fail",
 ) -> Callable[[Function], Function]:
     """Enter a function in the catalogue of checks."""
 
     def register(function: Function) -> Function:
-        CHECK_KINDS[name] = CheckKind(name, function, compares, negated, options or {})
+        CHECK_KINDS[name] = CheckKind(name, function, compares, negated, options or {}, validate, value_key, otherwise)
+        return function
+
+    return register
+
+
+def source_type(name: str, *, options: Mapping[str, str]) -> Callable[[Function], Function]:
+    """Enter a function in the catalogue of sources."""
+
+    def register(function: Function) -> Function:
+        SOURCE_KINDS[name] = SourceKind(name, function, options)
         return function
 
     return register

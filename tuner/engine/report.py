@@ -8,6 +8,7 @@ from tuner.engine.values import ABSENT, Location, Value
 
 SEVERITY = {"pass": 0, "warn": 1, "unknown": 2, "fail": 3}
 EXIT_CODES = {"pass": 0, "fail": 1, "unknown": 3}
+STATUSES = {"pass": "completed", "fail": "failed", "unknown": "unverified"}  # where no other check passes
 
 
 class Failure(NamedTuple):
@@ -40,11 +41,12 @@ class CheckResult(NamedTuple):
     verdict: str
     failures: list[Failure]
     omitted: int = 0  # failures past MAX_FAILURES
+    output: str = ""  # how a failed command's output ends
 
     def hide_expected(self) -> "CheckResult":
         """Takes out all that only the golden holds."""
         unique = {(f.location, f.problem.removeprefix("not expected") or "differs"): f.actual for f in self.failures}
-        return CheckResult(self.id, self.verdict, [Failure(*key, actual=actual) for key, actual in unique.items()])
+        return self._replace(failures=[Failure(*key, actual=actual) for key, actual in unique.items()], omitted=0)
 
     def as_data(self) -> dict[str, Value]:
         fields = [{key: getattr(f, key) for key in ("at", "expected", "actual", "message")} for f in self.failures]
@@ -68,4 +70,5 @@ class Result(NamedTuple):
             more = [f"and {check.omitted:,} more, left out"] if check.omitted else []
             for text in [f"{failure.at}: {failure.message}" for failure in check.failures] + more:
                 lines.setdefault((check.verdict, text), {})[visible(check.id)] = None
-        return self.verdict.upper() + "".join(f"\n  {v} [{', '.join(ids)}] {text}" for (v, text), ids in lines.items())
+        failures = [f"\n  {verdict} [{', '.join(ids)}] {text}" for (verdict, text), ids in lines.items()]
+        return "".join([self.verdict.upper(), *failures, *(check.output for check in self.checks)])

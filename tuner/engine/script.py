@@ -7,7 +7,7 @@ from pathlib import Path
 from tuner.engine.display import to_json, visible
 from tuner.engine.errors import TunerError
 from tuner.engine.limits import DEFAULT_TIMEOUT, MAX_BYTES
-from tuner.engine.report import EXIT_CODES, Result
+from tuner.engine.report import EXIT_CODES, STATUSES, Result
 from tuner.engine.run import Verifier
 from tuner.engine.values import ABSENT
 
@@ -33,6 +33,8 @@ def run_check_command(verifier: Verifier, options: Namespace) -> int:
         print("error:", visible(str(error).partition(": ")[0] if secret else str(error)), file=sys.stderr)
         return 2
     result = Result(result.verdict, [c.hide_expected() for c in result.checks]) if options.hide_expected else result
-    data = {"verdict": result.verdict, "checks": [check.as_data() for check in result.checks]} if options.json else None
-    sys.stdout.buffer.write(f"{to_json(data) if data else result.message}\n".encode())
+    seen = {check.verdict for check in result.checks} - {"warn"}
+    status = STATUSES[result.verdict] if len(seen) == 1 or "pass" not in seen else "partially_completed"
+    data = {"verdict": result.verdict, "status": status, "checks": [c.as_data() for c in result.checks if options.json]}
+    sys.stdout.buffer.write(f"{to_json(data) if options.json else result.message}\n".encode())
     return EXIT_CODES[result.verdict]

@@ -54,7 +54,11 @@ def order_key(value: Value) -> tuple[Any, ...]:
 def kind_of(value: Value) -> str:
     """Name a value's type for a message."""
     kinds = {str: "text", Decimal: "a number", bool: "a boolean", list: "a list", dict: "an object"}
-    return "null" if value is None else kinds.get(type(value), "nothing")
+    return (
+        "null"
+        if value is None
+        else kinds.get(type(value), "nothing" if value is ABSENT else f"a {type(value).__name__.lower()}")
+    )
 
 
 def children_of(value: Value) -> Iterator[tuple[str | int, Value]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 import tuner.engine
 
 ENGINE = "tuner.engine"
-CATALOGUE_DECORATORS = {"step", "check_type"}
+CATALOGUE_DECORATORS = {"step", "check_type", "source_type"}
 WIDTH = 120
 WRAP_IMPORTS_AT = 88  # ruff's default, so that a script is clean under any project's settings
 

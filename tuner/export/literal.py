@@ -1,11 +1,13 @@
 """Write engine objects and values back as the Python expressions that make them."""
 
 import inspect
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from pathlib import Path
 
 from rich.cells import cell_len
 
@@ -13,13 +15,6 @@ from tuner.engine.values import ABSENT
 from tuner.export.cut import ENGINE, WIDTH, Import
 
 INDENT = "    "
-
-
-@dataclass(frozen=True)
-class Code:
-    """An expression that is already written."""
-
-    text: str
 
 
 @dataclass(frozen=True)
@@ -74,10 +69,15 @@ def text_literal(text: str) -> Group | str:
     return Group("(", [("", quote(piece)) for piece in pieces], ")", separator="", whole=quote(text))
 
 
+def bytes_literal(content: bytes) -> str:
+    return repr(content) if b'"' in content else f'b"{repr(content)[2:-1]}"'
+
+
 class Writer:
     """Writes expressions, and gathers the engine definitions and imports that they need."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.resolve()  # of the script
         self.roots: set[tuple[str, str]] = set()
         self.imports: set[Import] = set()
 
@@ -93,13 +93,19 @@ class Writer:
         return lay_out(self.part(value), used=used)
 
     def part(self, value: object) -> Group | str:
-        if isinstance(value, Code):
-            return value.text
+        if isinstance(value, Group):
+            return value
+        if isinstance(value, Path):
+            relative = Path(os.path.relpath(value, self.folder)).as_posix()
+            return "Path(__file__).resolve().parent" + f" / {quote(relative)}" * (relative != ".")
         if value is ABSENT:
             self.roots.add((f"{ENGINE}.values", "ABSENT"))
             return "ABSENT"
-        if value is None or isinstance(value, bool | int | float | bytes):
+        if value is None or isinstance(value, bool | int | float):
             return repr(value)
+        if isinstance(value, bytes):
+            pieces = [("", bytes_literal(value[start : start + 24])) for start in range(0, len(value), 24)]
+            return Group("(", list(pieces), ")", separator="") if pieces[1:] else bytes_literal(value)
         if isinstance(value, str):
             return text_literal(value)
         if isinstance(value, Decimal):

@@ -90,7 +90,7 @@ class Target(NamedTuple):
 def comparing_checks(spec: VerifierSpec) -> list[int]:
     def plain(inner: CheckSpec, outer: CheckSpec) -> bool:
         compares = inner.kind is None or (inner.type in COMPARISONS and inner.compares_golden)
-        return compares and not inner.negate and (inner is outer or not inner.path)
+        return compares and not inner.negate and not inner.source and (inner is outer or not inner.path)
 
     checks = enumerate(spec.checks)
     return [

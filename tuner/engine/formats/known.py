@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tuner.engine.formats.json_values import parse_json_lines, parse_json_text
+from tuner.engine.formats.pictures import parse_picture
 from tuner.engine.formats.tables import parse_table, parse_tsv
 from tuner.engine.formats.toml_values import parse_toml
 from tuner.engine.formats.yaml_values import parse_yaml
@@ -15,4 +16,5 @@ PARSERS: dict[str, Callable[[str], Value]] = {
     "toml": parse_toml,
     "csv": parse_table,
     "tsv": parse_tsv,
+    "image": parse_picture,
 }

@@ -19,6 +19,7 @@ FORMAT_OF_SUFFIX = {
     ".toml": "toml",
     ".csv": "csv",
     ".tsv": "tsv",
+    **dict.fromkeys([".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".pgm", ".ppm"], "image"),
 }
 
 
@@ -47,8 +48,9 @@ class FormatReader(NamedTuple):
         return self.format or self.unnamed[side == "golden"]
 
     def __call__(self, source: object, side: str) -> Value:
-        content = read_plain(source, side, self.encoding)
-        if not isinstance(content, str) or (name := self.format_of(source, side)) == "text":
+        name = self.format_of(source, side)
+        content = read_plain(source, side, "latin-1" if name == "image" else self.encoding)  # a character for each byte
+        if not isinstance(content, str) or name == "text":
             return content
         if name not in self.parsers:
             known = ", ".join([*self.parsers, "text"])

@@ -1,0 +1,28 @@
+"""`tuner check` with sources or evidence. It is imported on use, to keep the plain check quick."""
+
+from argparse import Namespace
+
+from tuner.cases.case import Case
+from tuner.cli.consent import trusted
+from tuner.config.build_state import build_state
+from tuner.config.spec import VerifierSpec
+from tuner.engine.report import Result
+from tuner.engine.sources.options import run_state_command
+from tuner.engine.sources.state import StateVerifier
+from tuner.engine.values import ABSENT, Value
+
+
+def check_state(spec: VerifierSpec, case: Case | None, options: Namespace) -> int:
+    recorded = options.snapshot or (case and "snapshot" in case.fields)
+    options.trust = options.trust or (not recorded and trusted(spec))
+    verifier = build_state(spec, trust=False, goldens=[] if options.golden or (case and case.goldens) else None)
+
+    class CaseVerifier(StateVerifier):
+        def verify(self, artifact: object = ABSENT, *goldens: object, **fields: Value) -> Result:
+            return (
+                self.run(case.artifact, case.goldens, case.fields).result
+                if case
+                else super().verify(artifact, *goldens, **fields)
+            )
+
+    return run_state_command(CaseVerifier(*verifier), options)

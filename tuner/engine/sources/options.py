@@ -1,0 +1,51 @@
+"""The command line of a verifier with sources or checkpoints."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from tuner.engine.display import visible
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.json_values import parse_json_text
+from tuner.engine.reading import name_of, read_plain
+from tuner.engine.script import run_check_command
+from tuner.engine.sources.state import StateVerifier
+from tuner.engine.values import Value
+
+
+def read_snapshot(path: Path) -> Value:
+    if isinstance(text := read_plain(path, "snapshot"), Unfit):
+        raise TunerError(str(text))
+    try:
+        snapshot = parse_json_text(text)
+    except Unfit as problem:
+        raise TunerError(f"{name_of(path, 'snapshot')} is not valid JSON: {problem}") from None
+    if not isinstance(snapshot, dict):
+        raise TunerError(f"{name_of(path, 'snapshot')} must be an object with a value for each source")
+    return snapshot
+
+
+def root_of(options: Namespace) -> Path | None:
+    if options.root and not options.root.is_dir():
+        raise TunerError(f"--root {options.root} is no folder")
+    return Path(options.root).absolute() if options.root else None
+
+
+def with_state_options(verifier: StateVerifier, options: Namespace) -> StateVerifier:
+    observer = verifier.observer
+    return verifier._replace(
+        observer=observer._replace(root=root_of(options) or observer.root, trusted=observer.trusted or options.trust),
+        stage=options.stage,
+        snapshot=options.snapshot and read_snapshot(options.snapshot),
+        hides_expected=getattr(options, "hide_expected", False),
+        evidence=getattr(options, "evidence", None),
+    )
+
+
+def run_state_command(verifier: StateVerifier, options: Namespace) -> int:
+    try:
+        verifier = with_state_options(verifier, options)
+    except TunerError as error:
+        print("error:", visible(str(error)), file=sys.stderr)
+        return 2
+    return run_check_command(verifier, options)  # type: ignore[arg-type]

@@ -1,0 +1,45 @@
+"""A query of a PostgreSQL server."""
+
+import json
+import math
+import re
+from contextlib import closing
+from decimal import Decimal
+from functools import partial
+
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.packages import needs_package
+from tuner.engine.sources.rows import SQL_PART, bound_params, records_of
+from tuner.engine.sources.secrets import with_variables
+from tuner.engine.sources.world import SOURCE_TIMEOUT, BadParam, Unobserved, World
+from tuner.engine.values import Value
+
+
+def query_postgres(world: World, *, database: str, query: str, timeout: Decimal = SOURCE_TIMEOUT) -> Value:
+    with needs_package("psycopg[binary]"):
+        import psycopg
+        from psycopg.types.json import set_json_loads
+
+    if not re.match("postgres(ql)?://", url := with_variables(database)):
+        raise TunerError(f"{database} is no PostgreSQL URL; a SQLite file is named as it is")
+    statement = re.sub(
+        SQL_PART, lambda part: f"%({part['name']})s" if part["name"] else part[0], query.replace("%", "%%")
+    )
+    try:
+        # It is closed without a commit, and a streamed query is one statement, which cannot end the transaction.
+        with closing(psycopg.connect(url, connect_timeout=math.ceil(timeout))) as connection:
+            connection.read_only = True
+            set_json_loads(partial(json.loads, parse_float=Decimal), connection)
+            connection.execute("select set_config('statement_timeout', %s, true)", [str(math.ceil(1000 * timeout))])
+            with connection.cursor("source") as cursor:
+                cursor.execute(statement.encode(), bound_params(world.params, Decimal))
+                return records_of([column.name for column in cursor.description or []], cursor)
+    except psycopg.Error as error:
+        state, cause = error.sqlstate or "", error.diag.message_primary or " ".join(str(error).split())
+        if state in ("42P01", "42703"):  # no such table or column: the database has answered
+            raise Unfit(cause) from None
+        if state.startswith("22") or (state == "42883" and world.params):  # a param of the wrong type
+            raise BadParam(cause) from None
+        if state.startswith(("25", "0A")) or (state.startswith("42") and state != "42501"):
+            raise TunerError(f"the query is wrong, or does more than read: {cause}") from None
+        raise Unobserved(cause) from None

@@ -1,0 +1,57 @@
+"""A query of a SQLite file."""
+
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
+from time import monotonic
+
+from tuner.engine.catalogue import source_type
+from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.sources.rows import bound_params, records_of
+from tuner.engine.sources.world import SOURCE_TIMEOUT, BadParam, Unobserved, World
+from tuner.engine.values import Value
+
+
+def deny_attaching(action: int, *_: object) -> int:
+    """A read-only connection can still make a file with ATTACH or VACUUM INTO."""
+    return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
+
+
+def exact_float(number: Decimal) -> float:
+    if Decimal(repr(float(number))) != number:
+        raise BadParam("a param has more digits than SQLite's numbers hold")
+    return float(number)
+
+
+@source_type(
+    "database",
+    options={
+        "database": "a SQLite file or a PostgreSQL URL, opened read-only",
+        "query": "one statement; `:name` is a param, bound",
+        "timeout": "seconds until it is ended",
+    },
+)
+def query_sqlite(world: World, *, database: str, query: str, timeout: Decimal = SOURCE_TIMEOUT) -> Value:
+    """A list of objects, one for each row."""
+    deadline, uri = monotonic() + float(timeout), f"{(world.root / database).absolute().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, timeout=min(5.0, float(timeout)))) as connection:
+            connection.text_factory = lambda text: text.decode(errors="replace")
+            connection.execute("pragma query_only = on")
+            connection.set_authorizer(deny_attaching)
+            connection.set_progress_handler(lambda: monotonic() > deadline, 10_000)
+            cursor = connection.execute(query, bound_params(world.params, exact_float))
+            if cursor.description is None:
+                raise TunerError(f"the query of {database} gives no rows: a source can only read")
+            return records_of([column[0] for column in cursor.description], cursor)
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
+        if str(error).startswith(("no such table", "no such column")):  # the database has answered
+            raise Unfit(f"{database} has {error}") from None
+        if code in ("SQLITE_READONLY", "SQLITE_AUTH") or "not authorized" in str(error):
+            raise TunerError(f"the query of {database} would write: a source can only read") from None
+        if code == "SQLITE_ERROR":
+            raise TunerError(f"the query of {database} is wrong: {error}") from None
+        causes = {"SQLITE_INTERRUPT": f"it was ended at its time limit of {timeout} s"}
+        cause = causes.get(code, error) if (world.root / database).exists() else "there is no such database"
+        raise Unobserved(f"{database}: {cause}") from None
