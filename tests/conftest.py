@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,3 +14,6 @@ def own_theme(monkeypatch, tmp_path_factory):
     """No test sees or changes the theme of whoever runs it."""
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.getbasetemp() / "config"))
     monkeypatch.delenv("TEXTUAL_THEME", raising=False)
+
+# A job in the background ignores Ctrl+C, and so would the commands that the tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -88,7 +88,7 @@ async def test_the_next_edit_ends_a_runaway_pattern(tmp_path):
         (tmp_path / "answer.txt").write_text("a" * 80 + "!")
         await user.sees("stale, judging again")
         await user.press("question_mark")
-        await user.sees("where the selected check fails")
+        await user.sees("Signs in the panes")
         await user.press("escape")
         path.write_text(verifier.replace("(a+)+$", "a+!"))
         await user.sees("PASS  as written", "verifier changed")
