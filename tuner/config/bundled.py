@@ -11,7 +11,8 @@ BUNDLE = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.pare
 # The order in which they teach; any other follows by name.
 FIRST = [
     *("sentiment", "sales-report", "price", "invoice", "chatty-json", "api-response", "csv-export", "build-log"),
-    *("tool-calls", "trivia"),
+    *("tool-calls", "trivia", "rename-invoices", "migration", "ticket", "bug-fix", "deployed-page", "purchase-order"),
+    *("diagnosis", "screenshot"),
 ]
 
 

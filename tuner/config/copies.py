@@ -25,4 +25,6 @@ def copy_of(text: str, old: Path, new: Path) -> tuple[str, dict[Path, Path]]:
         shutil.copytree(sample, folder, copy_function=shutil.copyfile)
     except OSError as error:
         raise TunerError(f"cannot copy the sample's files to {folder}: {error.strerror or error}") from None
-    return text.replace(prefix, f"{folder.name}/"), {file: folder / file.name for file in sample.iterdir()}
+    return text.replace(prefix, f"{folder.name}/"), {
+        file: folder / file.relative_to(sample) for file in sorted(sample.rglob("*"))
+    }
