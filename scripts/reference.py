@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from tuner.analysis.examples import run_example
-from tuner.config.kinds import CHECKS, RISK_MEANINGS, STEPS, summary_of
-from tuner.config.options import AT, ENABLED, SIDE, Option, default_text, step_options
+from tuner.config.kinds import CHECKS, RISK_MEANINGS, STEPS, source_kinds, summary_of
+from tuner.config.options import AT, ENABLED, SIDE, Option, default_text, own_options, step_options
 from tuner.config.parse import TOP_OPTIONS
 from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, check_options
 from tuner.engine.catalogue import Example, StepKind
@@ -65,6 +65,11 @@ def checks() -> str:
     return table(["type", "holds when", "options"], rows)
 
 
+def sources() -> str:
+    rows = ([code(name), summary_of(kind), options_cell(own_options(kind))] for name, kind in source_kinds().items())
+    return table(["type", "gives", "options"], rows)
+
+
 def keys() -> str:
     rows = ([code(key.label), key.meaning] for group in KEYS.values() for key in group if key.keys)
     return table(["key", "does"], rows)
@@ -78,6 +83,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "top_keys": lambda: options_table(TOP_OPTIONS),
     "check_keys": lambda: options_table(COMMON_OPTIONS),
     "checks": checks,
+    "sources": sources,
     "steps": steps,
     "keys": keys,
     "case_keys": case_keys,
