@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from tuner.analysis.live import Request, sources_of
+from tuner.analysis.live import Request, sources_of, spec_of, subject_of
 from tuner.cases.case import Case
 from tuner.cases.editing import append_cases, set_label
 from tuner.cases.reading import read_cases
-from tuner.config.parse import parse_spec
 from tuner.config.problems import short_path
 from tuner.config.readers import format_of, reader_of, unnamed_formats
 from tuner.config.spec import VerifierSpec
 from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.pictures import Picture
 from tuner.engine.reading import read_plain
 from tuner.engine.values import Value
 
@@ -31,15 +31,25 @@ def held_inline(spec: VerifierSpec, source: object, side: str) -> Value:
     return content
 
 
+def snapshot_to_keep(spec: VerifierSpec, request: Request) -> Value:
+    snapshot = subject_of(spec, request).case["snapshot"]
+    for name, value in snapshot.items():
+        if isinstance(value, Unfit | Picture):
+            raise TunerError(f"a case cannot hold the source {name}: {value}")
+    return snapshot
+
+
 def add_case(request: Request, path: Path, label: bool) -> Iterator[str]:
-    spec = parse_spec(request.text, request.path)
+    spec = spec_of(request)
     artifact, goldens = sources_of(spec, request)
-    if artifact is None:
+    if artifact is None and spec.needs_artifact:
         raise TunerError("there is no artifact")
     taken = {case.id for case in read_cases(path, request.mapping)} if path.exists() else set()
     stem = artifact.stem if isinstance(artifact, Path) else "case"
     name = next(name for number in count(1) if (name := stem + f"-{number}" * (number > 1)) not in taken)
-    record = {"id": name, "artifact": held_inline(spec, artifact, "artifact")}
+    record = {"id": name, "artifact": "" if artifact is None else held_inline(spec, artifact, "artifact")}
+    if spec.sources:
+        record["snapshot"] = snapshot_to_keep(spec, request)
     if goldens != spec.goldens:
         held = [held_inline(spec, golden, "golden") for golden in goldens]
         record |= {"goldens": held} if len(held) > 1 else {"golden": held[0]}

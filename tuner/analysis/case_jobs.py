@@ -2,21 +2,21 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tuner.analysis.case_results import VERDICTS, Counted, Earned, Group, Listed, Working, shelve
-from tuner.analysis.case_subjects import read_subjects
+from tuner.analysis.case_subjects import ReadCase, read_subjects
 from tuner.analysis.criteria import criteria_of
 from tuner.analysis.evaluation import Judge
 from tuner.analysis.flips import Flips
 from tuner.analysis.ledger import enter, ledger_of
-from tuner.analysis.live import Request, judged, prepare, source_key
+from tuner.analysis.live import Request, judged, prepare, source_key, spec_of, with_sources
 from tuner.analysis.subsets import Subsets
 from tuner.analysis.tally import Tally
 from tuner.cases.case import Case
 from tuner.cases.reading import read_cases
-from tuner.config.parse import parse_spec
 from tuner.config.spec import VerifierSpec
 from tuner.engine.errors import TunerError
 
@@ -42,7 +42,7 @@ class Pace:
 
 def cases_of(request: Request) -> tuple[VerifierSpec, object, list[Case]]:
     """The verifier, the key of its case file, and the cases, which are read again only when the file has changed."""
-    spec = parse_spec(request.text, request.path)
+    spec = spec_of(request)
     if not (path := request.cases or spec.cases):
         raise TunerError("the verifier names no cases")
     key = source_key(spec, path), request.mapping
@@ -52,13 +52,20 @@ def cases_of(request: Request) -> tuple[VerifierSpec, object, list[Case]]:
     return spec, key, _kept["cases"][1]
 
 
+def subjects_of(spec: VerifierSpec, cases: list[Case], request: Request) -> Iterator[ReadCase]:
+    """Each case as it would be judged if it were open."""
+    for case, subject in read_subjects(spec, cases, request.timeout):
+        looks = spec.sources and not case.problem
+        yield ReadCase(case, with_sources(spec, replace(request, opened=case), subject)[0] if looks else subject)
+
+
 def count_cases(request: Request, known: object, scratch: Path) -> Iterator[Listed | Working | Counted]:
     """List the cases, unless `known` is the key of their file, and judge each."""
     spec, key, cases = cases_of(request)
     if key != known:
         yield Listed(key, shelve(cases, scratch), [case.id for case in cases], [case.label for case in cases])
     judge, verdicts, tally, pace = Judge(spec, request.timeout), bytearray(), Tally(), Pace()
-    for read_case in read_subjects(spec, cases, request.timeout):
+    for read_case in subjects_of(spec, cases, request):
         verdict = judge.verdict(read_case)
         verdicts.append(VERDICTS.index(verdict))
         tally.add(verdict, read_case.case.label)
@@ -83,7 +90,7 @@ def weigh_steps(request: Request) -> Iterator[Working | dict[str, Earned]]:
     spec, _, cases = cases_of(request)
     subsets, pace = Subsets(spec), Pace()
     ledger = ledger_of(spec, [])
-    for done, read_case in enumerate(read_subjects(spec, cases if ledger.entries else [], request.timeout)):
+    for done, read_case in enumerate(subjects_of(spec, cases if ledger.entries else [], request)):
         enter(ledger, subsets, read_case)
         if pace.due():
             yield Working("weighing steps", done / len(cases))
@@ -95,7 +102,7 @@ def group_cases(request: Request) -> Iterator[Working | list[Group]]:
 
     spec, _, cases = cases_of(request)
     rows, pace = {(case.id, case.line): row for row, case in enumerate(cases)}, Pace()
-    for event in group_failures(spec, read_subjects(spec, cases, request.timeout)):
+    for event in group_failures(spec, subjects_of(spec, cases, request)):
         if isinstance(event, FailureGroups):
             yield [
                 Group(
@@ -121,4 +128,4 @@ def tune_cases(request: Request) -> Iterator["Progress | Tuned"]:
     from tuner.analysis.tuning.tune import tune
 
     spec, _, cases = cases_of(request)
-    yield from tune(spec, read_subjects(spec, cases, request.timeout))
+    yield from tune(spec, subjects_of(spec, cases, request))

@@ -23,18 +23,19 @@ class Field(NamedTuple):
     every: bool  # it stands for this field in every record
 
 
-def fields_at(request: Request, view: View, location: Location) -> Iterator[Field]:
+def fields_at(request: Request, view: View, location: Location, source: str) -> Iterator[Field]:
     """The place itself and, if it holds an object, its members."""
     spec, subject = prepare(request)
     best, check = with_best_golden(spec, subject)[0], check_named(spec, view.check)
-    sides = as_written(best, check)
+    sides = as_written(best, check, source)
     if view.normalized or isinstance(sides[0], str):  # a step may find the structure in a text
-        sides = normalized(spec, best, check)
+        sides = normalized(spec, best, check, source)
     values = (value_at(side, location) for side in sides if not isinstance(side, Unfit))
     value = next((value for value in values if value is not ABSENT), ABSENT)
     if value is ABSENT:
         return
-    nodes = {at for side in sides for at in located(check, side)} if check in spec.checks else set()
+    reaches = check in spec.checks and (check.source or "") == source
+    nodes = {at for side in sides for at in located(check, side)} if reaches else set()
     members = islice(value.items(), MOST_FIELDS) if isinstance(value, dict) else ()
     for place, found in [(location, value), *(((*location, key), member) for key, member in members)]:
         depth = next((depth for depth in range(len(place) + 1) if place[:depth] in nodes), None)

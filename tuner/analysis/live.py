@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tuner.analysis.diff import Comparison, compare
 from tuner.analysis.explain import CheckReport, Explanation, climbed, explain, outline, with_best_golden
-from tuner.analysis.normalized import as_written, normalized
+from tuner.analysis.normalized import as_written, normalized, sides_of
 from tuner.analysis.remembering import remembering
 from tuner.analysis.subject import Subject
 from tuner.analysis.thinning import thinned
@@ -19,9 +19,14 @@ from tuner.config.readers import reader_of
 from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.deadline import within_time
 from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.pictures import Picture
 from tuner.engine.limits import DEFAULT_TIMEOUT
 from tuner.engine.report import Result
 from tuner.engine.values import ABSENT, Location, Value
+
+if TYPE_CHECKING:  # these are slow to import, and most verifiers need neither
+    from tuner.analysis.live_sources import Reading, Seen
+    from tuner.analysis.thumbnails import Thumbnail
 
 Stamp = tuple[int, int, int] | None
 KEEP_FROM = 200_000  # bytes; a smaller file is read again on every run
@@ -41,6 +46,19 @@ class Request:
     cases: Path | None = None  # in place of the verifier's own
     mapping: dict[str, str] = field(default_factory=dict)  # the case file's names for the fields
     opened: Case | None = None  # it takes the place of the artifact, the goldens and `case`
+    stage: str = ""
+    root: Path | None = None
+    snapshot: Path | None = None
+    trusted: bool = False
+    observed: "dict[str, Seen]" = field(default_factory=dict)
+
+    @property
+    def fields(self) -> dict[str, Value]:
+        return self.opened.fields if self.opened else self.case
+
+    @property
+    def is_recorded(self) -> bool:
+        return bool(self.snapshot) or "snapshot" in self.fields
 
 
 class View(NamedTuple):
@@ -49,6 +67,7 @@ class View(NamedTuple):
     check: str = ""
     normalized: bool = False
     shown: object = None
+    source: str | None = None  # empty for the artifact, None for what the check reads first
 
 
 class Watched(NamedTuple):
@@ -66,6 +85,15 @@ class Parsed(NamedTuple):
     named_artifact: Path | None  # by the verifier itself
     cases: Path | None
     shared: list[Stamp]  # of the files on which every case rests
+    stage: str
+    stages: list[str]
+    has_sources: bool
+    needs_artifact: bool
+
+
+class Sourced(NamedTuple):
+    ages: dict[str, tuple[str, float | None]]  # by source: its status, or else when it was observed
+    outputs: dict[str, list[str]]  # by check
 
 
 class Broken(NamedTuple):
@@ -87,13 +115,18 @@ class Shown(NamedTuple):
     comparison: Comparison
     golden: int  # which of the goldens
     unreadable: str  # why there is no artifact to show
+    check: str
+    source: str  # empty for the artifact
+    sides: list[str]  # all that the left pane could show
+    expects: str  # where the check's `value` stands in the golden's place
+    pictures: "list[Thumbnail | None]"
 
 
 class Climbed(NamedTuple):
     checks: list[CheckReport]  # with their ladders, but not yet the steps' roles
 
 
-Event = Parsed | Broken | Judged | Shown | Climbed | Explanation
+Event = Parsed | Sourced | Broken | Judged | Shown | Climbed | Explanation
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -124,21 +157,53 @@ def sources_of(spec: VerifierSpec, request: Request) -> tuple[object, tuple[obje
     return spec.artifact if request.artifact is None else request.artifact, request.goldens or spec.goldens
 
 
-def subject_of(spec: VerifierSpec, request: Request) -> Subject:
+def spec_of(request: Request) -> VerifierSpec:
+    spec = parse_spec(request.text, request.path)
+    spec = spec.at_stage(request.stage) if request.stage else spec
+    # With a snapshot, however empty, no analysis observes on its own.
+    return replace(spec, written_root=request.root or spec.written_root, snapshot={})
+
+
+def plain_subject(spec: VerifierSpec, request: Request) -> Subject:
     artifact, goldens = sources_of(spec, request)
     if request.opened and request.opened.problem:
         raise TunerError(f"line {request.opened.line} of the cases: {request.opened.problem}")
-    if artifact is None and not request.opened:
+    if artifact is None and not request.opened and spec.needs_artifact:
         raise TunerError("no artifact: name one in the verifier (artifact: FILE), or open one")
     for path in [path for path in _kept if path != artifact and path not in goldens]:
         del _kept[path]
     expected = [read_kept(spec, golden, "golden") for golden in goldens]
-    fields = request.opened.fields if request.opened else request.case
-    return Subject(read_kept(spec, artifact, "artifact"), expected, fields, request.timeout)
+    return Subject(read_kept(spec, artifact, "artifact"), expected, request.fields, request.timeout)
+
+
+def handed_to_commands(spec: VerifierSpec, request: Request) -> list[object]:
+    artifact, goldens = sources_of(spec, request)
+    return [*(source_key(spec, source) for source in (artifact, *goldens[:1])), request.fields.get("input")]
+
+
+def with_sources(spec: VerifierSpec, request: Request, subject: Subject) -> "tuple[Subject, dict[str, Reading]]":
+    """The subject with a snapshot that holds no secret, and what that was made of."""
+    if not spec.sources:
+        return subject, {}
+    from tuner.analysis.live_sources import Reading, hidden, read_sources
+    from tuner.engine.sources.options import read_snapshot
+    from tuner.engine.sources.state import snapshot_of
+
+    if request.is_recorded:
+        own = request.fields.get("snapshot")
+        record = snapshot_of(read_snapshot(request.snapshot) if request.snapshot and own is None else own)
+        readings = {name: Reading(value, "recorded") for name, value in record.items()}
+    else:
+        readings = read_sources(spec, subject, request.observed, handed_to_commands(spec, request))
+    return replace(subject, case=subject.case | {"snapshot": hidden(spec, readings)}), readings
+
+
+def subject_of(spec: VerifierSpec, request: Request) -> Subject:
+    return with_sources(spec, request, plain_subject(spec, request))[0]
 
 
 def prepare(request: Request) -> tuple[VerifierSpec, Subject]:
-    spec = parse_spec(request.text, request.path)
+    spec = spec_of(request)
     return spec, subject_of(spec, request)
 
 
@@ -147,12 +212,34 @@ def parsed(spec: VerifierSpec, request: Request) -> Parsed:
     cases, shared = request.cases or spec.cases, [stamp_of(path) for path in (*spec.schema_files, *spec.goldens)]
     roles = [("schema", spec.schema_files), ("golden", (*spec.goldens, *goldens)), ("artifact", [artifact])]
     roles.append(("cases", [cases]))
+    if spec.sources:
+        from tuner.analysis.live_sources import watched_paths
+
+        paths = [request.snapshot] if request.snapshot else watched_paths(spec)
+        roles.insert(0, ("source", paths))
+        shared += map(stamp_of, paths)
     files = {p: Watched(role, stamp_of(p)) for role, paths in roles for p in paths if isinstance(p, Path)}
     golden_files = [golden for golden in goldens if isinstance(golden, Path)]
     checks = outline(spec, Subject(ABSENT, []), None)
     artifact_file = artifact if isinstance(artifact, Path) else None
     has_checks = bool(spec.checks[0].address)
-    return Parsed(spec.name, artifact_file, golden_files, files, checks, has_checks, spec.artifact, cases, shared)
+    state = spec.stage, spec.stages, any(check.sources for check in spec.checks), spec.needs_artifact
+    return Parsed(
+        spec.name, artifact_file, golden_files, files, checks, has_checks, spec.artifact, cases, shared, *state
+    )
+
+
+def sourced(spec: VerifierSpec, subject: Subject, readings: "dict[str, Reading]", result: Result) -> Sourced:
+    """Refuses a result that hiding the secrets has changed."""
+    from tuner.analysis.live_sources import output_tails
+
+    if any(source.variables for source in spec.sources.values()):
+        snapshot = {name: reading.value for name, reading in readings.items()}
+        verdict = replace(subject, case=subject.case | {"snapshot": snapshot}).judge(spec).verdict
+        if verdict != result.verdict:
+            raise TunerError(f"`tuner check` says {verdict.upper()}, which rests on a secret that is hidden here")
+    ages = {name: (reading.status, reading.at) for name, reading in readings.items()}
+    return Sourced(ages, output_tails(spec, subject.case["snapshot"]))
 
 
 def judged(result: Result, subject: Subject, milliseconds: float) -> Judged:
@@ -174,40 +261,58 @@ def shown(spec: VerifierSpec, subject: Subject, request: Request, view: View, go
     artifact, goldens = sources_of(spec, request)
     key = [source_key(spec, source) for source in (artifact, *goldens[golden : golden + 1])]
     key += [(spec.text, check.id)] if view.normalized else [repr(check.value)] * (not check.path)
-    if key == view.shown and any(source in _kept for source in (artifact, *goldens) if isinstance(source, Path)):
+    if (
+        key == view.shown
+        and not spec.sources
+        and any(source in _kept for source in (artifact, *goldens) if isinstance(source, Path))
+    ):
         return
-    values = [as_written(subject, check)]
+    sides = sides_of(spec, check, has_artifact=artifact is not None)
+    source = view.source if view.source is not None and view.source in sides else sides[0]
+    values = [as_written(subject, check, source)]
 
     def normalize() -> Result:
-        values.append(normalized(spec, subject, check))
+        values.append(normalized(spec, subject, check, source))
         return Result("pass", [])
 
     if view.normalized:
         within_time(request.timeout, normalize)
     actual, expected = values[-1]
     unreadable = str(actual) if isinstance(actual, Unfit) else ""
-    yield Shown(key, compare(ABSENT if unreadable else actual, expected), golden, unreadable)
+    pictures = []
+    if isinstance(actual, Picture) or isinstance(expected, Picture):
+        from tuner.analysis.thumbnails import thumbnails
+
+        pictures = thumbnails(actual, expected, check.arguments.get("ignore") or [])
+        actual, expected = (ABSENT if isinstance(side, Picture) else side for side in (actual, expected))
+    expects = (check.path.text if check.path else "$") if source and check.value is not ABSENT else ""
+    comparison = compare(ABSENT if unreadable else actual, expected)
+    yield Shown(key, comparison, golden, unreadable, check.id, source, sides, expects, pictures)
 
 
 def run_live(request: Request, view: View) -> Iterator[Event]:
     try:
-        spec = parse_spec(request.text, request.path)
+        spec = spec_of(request)
         yield parsed(spec, request)
-        subject = subject_of(spec, request)
+        subject, readings = with_sources(spec, request, plain_subject(spec, request))
         if view.shown is None and len(subject.goldens) < 2:
             # The panes need not wait for a verdict that may be slow, or an error.
             for first in shown(spec, subject, request, view._replace(normalized=False), 0):
                 view = view._replace(shown=first.key)
                 yield first
         artifact, _ = sources_of(spec, request)
-        if isinstance(artifact, Path) and stamp_of(artifact) is None:  # most often it is about to be written
+        # Most often a missing artifact is about to be written.
+        if isinstance(artifact, Path) and stamp_of(artifact) is None and spec.needs_artifact:
             raise TunerError(f"waiting for the artifact {short_path(artifact)}; a missing one fails `tuner check`")
         started = time.perf_counter()
         result = subject.judge(spec)
-        yield judged(result, subject, 1000 * (time.perf_counter() - started))
+        milliseconds = 1000 * (time.perf_counter() - started)
+        if spec.sources:
+            yield sourced(spec, subject, readings, result)
+        yield judged(result, subject, milliseconds)
         best, golden = with_best_golden(spec, subject)
         yield from shown(spec, best, request, view, golden)
-        if _kept:  # the subject is large
+        if _kept and not spec.sources:  # the subject is large
             spec, subject = remembering(spec), thinned(spec, subject)
         yield Climbed(checks := climbed(spec, subject, result))
         yield explain(spec, subject, result, checks)

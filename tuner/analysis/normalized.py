@@ -14,26 +14,43 @@ from tuner.engine.values import ABSENT, Location, Value, children_of
 NOWHERE: Location = (-1,)  # of a node that one side lacks
 
 
-def as_written(subject: Subject, check: CheckSpec) -> tuple[Value, Value]:
+def sides_of(spec: VerifierSpec, check: CheckSpec, *, has_artifact: bool) -> list[str]:
+    """The sources that a check reads, its own first, and the artifact as the empty name."""
+    outer = [other.source for other in spec.all_checks() if check in other.walk() and other.source]
+    names = list(dict.fromkeys([*outer[::-1], *check.sources]))
+    return names + [""] * (has_artifact or not names)
+
+
+def as_written(subject: Subject, check: CheckSpec, source: str = "") -> tuple[Value, Value]:
     """The two values to show for a check: text that does not parse is shown as text."""
     actual = subject.actual.text if isinstance(subject.actual, Unparsed) else subject.actual
     golden = subject.goldens[0] if subject.goldens and not isinstance(subject.goldens[0], Unfit) else ABSENT
-    return actual, check.value if check.value is not ABSENT and not check.path else golden
+    if not source:
+        return actual, check.value if check.value is not ABSENT and not check.path and not check.source else golden
+    actual = subject.case["snapshot"].get(source, Unfit("it is not in the snapshot"))
+    if check.value is ABSENT:
+        return actual, golden if check.needs_golden else ABSENT
+    places = [] if isinstance(actual, Unfit) else located(check, actual)
+    return actual, put(actual, dict.fromkeys(places, check.value)) if places else check.value
 
 
-def normalized(spec: VerifierSpec, subject: Subject, selected: CheckSpec) -> tuple[Value, Value]:
+def normalized(spec: VerifierSpec, subject: Subject, selected: CheckSpec, source: str = "") -> tuple[Value, Value]:
     """Apply the top-level steps, those of the selected check, and those of each check that looks somewhere else."""
-    pair = run_layers([Layer(None, spec.steps)], Pair(*as_written(subject, selected), subject.case))
+    top, pair = () if source else spec.steps, Pair(*as_written(subject, selected, source), subject.case)
+    if source and isinstance(pair.actual, Unfit):
+        return pair.actual, pair.expected
+    pair = run_layers([Layer(None, top)], pair)
     chain = [check for check in spec.all_checks() if selected in check.walk()]
     taken: set[Location] = set()
     for checks in [chain, *([check] for check in spec.checks if check is not chain[0])]:
-        if not any(enabled(check.steps) for check in checks):
+        reads = next((check.source for check in reversed(checks) if check.source), "")
+        if reads != source or not any(enabled(check.steps) for check in checks):
             continue
         locations = located(checks[0], pair.actual)
         above = {at[:depth] for at in taken for depth in range(len(at) + 1)}
         if not any(at in above or any(at[:depth] in taken for depth in range(len(at))) for at in locations):
             taken.update(locations)
-            pair = run_layers([Layer(check.path, check.steps) for check in checks], pair, spec.steps)
+            pair = run_layers([Layer(check.path, check.steps) for check in checks], pair, top)
     return pair.actual, pair.expected
 
 

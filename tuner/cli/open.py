@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tuner.cli.case_inputs import chosen_case, mapping_of
@@ -26,6 +27,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     path = find_verifier(options.verifier).absolute()
     artifact, mapping = artifact_of(options), mapping_of(options)
+    root = None
+    if options.root:
+        from tuner.engine.sources.options import root_of  # slow to import
+
+        root = root_of(options)
     opened = None if options.case is None else chosen_case(options, read_spec(path))
     if isinstance(artifact, bytes) and sys.stdout.isatty():
         os.dup2(os.open("/dev/tty", os.O_RDONLY), sys.stdin.fileno())  # the keys come from the terminal now
@@ -38,6 +44,8 @@ def run(options: Namespace) -> int:
     goldens = tuple(golden.absolute() for golden in options.golden)
     cases = options.cases and options.cases.absolute()
     request = Request(path, "", artifact, goldens, case_of(options), timeout_of(options), cases, mapping, opened)
+    snapshot = options.snapshot and options.snapshot.absolute()
+    request = replace(request, stage=options.stage, root=root, snapshot=snapshot, trusted=options.trust)
     return show_workbench(request, worker)
 
 

@@ -52,6 +52,7 @@ class TunerApp(App[None]):
         self.helper.close()
         for screen in self.screen_stack:
             if isinstance(screen, Workbench):
+                screen.observer.close(gently=True)
                 screen.end_case_work()
 
     async def on_event(self, event: events.Event) -> None:
@@ -109,7 +110,7 @@ class TunerApp(App[None]):
         from tuner.tui.cases_screen import CasesScreen
 
         own = LESSON_KEYS if isinstance(screen, LessonScreen) else []
-        usual = [key for key in ALL_KEYS if all(key.action != other.action for other in own)]
+        usual = [key for key in ALL_KEYS if all(key.label != other.label for other in own)]
         for key in [*own, *usual] if isinstance(screen, Workbench) else CASE_KEYS * isinstance(screen, CasesScreen):
             yield SystemCommand(
                 key.meaning, f"key: {key.label}" if key.keys else "", partial(screen.run_action, key.action)

@@ -24,6 +24,7 @@ from tuner.analysis.live import (
     Parsed,
     Request,
     Shown,
+    Sourced,
     View,
     Watched,
     run_live,
@@ -44,7 +45,7 @@ from tuner.tui.notes import notes_on
 from tuner.tui.prose import Prose
 from tuner.tui.rows import Rows
 from tuner.tui.state import RunState
-from tuner.tui.titles import artifact_title, golden_title, steps_title
+from tuner.tui.titles import age_of, artifact_title, golden_title, sources_line, steps_title
 from tuner.tui.verdict_bar import VerdictBar
 from tuner.tui.watcher import Watcher
 from tuner.tui.worker import Worker
@@ -74,11 +75,13 @@ class Bench(Screen[None]):
         self.bar = VerdictBar(self.state)
         self.counts_bar, self.case_bar = Drawn(id="counts"), Drawn(id="case")
         self.artifact_pane, self.golden_pane = DataPane("artifact", id="artifact"), DataPane("golden", id="golden")
+        self.difference_pane, self.sources_bar = DataPane("artifact", id="difference"), Drawn(id="sources")
+        self.shown: Shown | None = None
         self.editor = VerifierEditor(id="verifier")
         self.check_list, self.ladder, self.notes = Rows(id="checks"), Rows(id="ladder"), Prose(id="notes")
         self.steps_pane = Vertical(self.ladder, self.notes, id="steps")
-        panes = self.artifact_pane, self.golden_pane, self.editor, self.check_list, self.steps_pane
-        self.panes = Container(*panes, id="panes")
+        panes = self.artifact_pane, self.golden_pane, self.difference_pane, self.editor, self.check_list
+        self.panes = Container(*panes, self.steps_pane, id="panes")
         self.key_bar = KeyBar(keys_for(cases=False, opened=False))
         self.watcher = Watcher(self.on_files_changed)
         self.parsed_once, self.settled = asyncio.Event(), asyncio.Event()  # of the present run
@@ -90,7 +93,7 @@ class Bench(Screen[None]):
 
     def compose(self) -> ComposeResult:
         self.add_class("-wide" if self.app.size.width >= WIDE else "-narrow")  # before the first frame
-        yield from (self.bar, self.counts_bar, self.case_bar)
+        yield from (self.bar, self.sources_bar, self.counts_bar, self.case_bar)
         yield self.panes
         yield self.key_bar
 
@@ -103,7 +106,12 @@ class Bench(Screen[None]):
 
     @property
     def request(self) -> Request:
-        return replace(self.inputs, path=self.document.path, text=self.document.text)
+        return replace(self.inputs, path=self.document.path, text=self.document.text, observed={**self.state.observed})
+
+    @property
+    def source(self) -> str:
+        """The one in the left pane; empty for the artifact."""
+        return self.shown.source if self.shown else ""
 
     @property
     def check(self) -> CheckReport | None:
@@ -148,10 +156,17 @@ class Bench(Screen[None]):
     async def _judge(self) -> None:
         try:
             await self.live.run(self._receive, run_live, self.request, self.view)
+            if self._shows_another_check():
+                await self.live.run(self._receive, run_live, self.request, self.view)
         except TunerError as error:
             self._receive(Broken(str(error)))
         self.draw()
         self.settled.set()
+
+    def _shows_another_check(self) -> bool:
+        """The run itself chose the check, which may read another source than the one in the pane."""
+        has_sources = self.state.parsed and self.state.parsed.has_sources and not self.state.broken
+        return bool(has_sources and self.shown and self.check and self.shown.check != self.check.id)
 
     def _receive(self, event: Event) -> None:
         state = self.state
@@ -163,6 +178,9 @@ class Bench(Screen[None]):
             state.parsed, state.parsed_text, state.climbed = event, self.document.text, None
             self.watch_files(event.files)
             self.follow_cases()
+            state.sourced = state.sourced if event.has_sources else None
+        elif isinstance(event, Sourced):
+            state.sourced = event
         elif isinstance(event, Broken):
             state.broken = event
             missing = {event.file: Watched("schema", stamp_of(event.file))} if event.file else {}
@@ -195,7 +213,7 @@ class Bench(Screen[None]):
         return tried and before is not None and before[0] == self.document.path and before != self._named
 
     def _show(self, shown: Shown) -> None:
-        inputs = (self.inputs, self.state.parsed and self.state.parsed.artifact)
+        inputs = (self.inputs, self.state.parsed and self.state.parsed.artifact, shown.source)
         differences = self.artifact_pane.position[1]
         keep_position = inputs == self._shown_inputs and differences > 0
         self.view, self._golden, self._shown_inputs = self.view._replace(shown=shown.key), shown.golden, inputs
@@ -203,6 +221,15 @@ class Bench(Screen[None]):
             pane.show(shown.comparison, keep_position=keep_position)
         if shown.unreadable:
             self.artifact_pane.show_message(shown.unreadable)
+        for pane, picture in zip(self.picture_panes, shown.pictures, strict=False):
+            if picture:
+                pane.show_picture(picture)
+        self.shown = shown
+        self.set_class(bool(shown.pictures and shown.pictures[-1]), "-pictures")
+
+    @property
+    def picture_panes(self) -> tuple[DataPane, ...]:
+        return self.artifact_pane, self.golden_pane, self.difference_pane
 
     def watch_files(self, files: dict[Path, Watched]) -> None:
         self._files = files
@@ -262,7 +289,7 @@ class Bench(Screen[None]):
     def follow_check(self, event: OptionList.OptionHighlighted) -> None:
         checks = self.state.checks
         if event.option_index < len(checks) and checks[event.option_index].id != self.view.check:
-            self.view = self.view._replace(check=checks[event.option_index].id)
+            self.view = self.view._replace(check=checks[event.option_index].id, source=None)
             self.draw_ladder()
             if failures := self.state.judged and self.state.judged.failures.get(self.view.check):
                 self.artifact_pane.reveal(failures[0][0])
@@ -278,14 +305,31 @@ class Bench(Screen[None]):
         self.golden_pane.border_subtitle = Content.styled(
             *(("normalized", "bold $text-accent") if self.view.normalized else ("as written", DIM))
         )
+        self.difference_pane.border_title = title("Difference")
+        if self.shown and self.shown.expects:
+            self.golden_pane.border_title = title("Expected", f"the check's value at {self.shown.expects}")
+        for pane, picture in zip(self.picture_panes, self.shown.pictures if self.shown else (), strict=False):
+            if picture:
+                pane.border_subtitle = picture.caption
+        self.draw_sources()
         self.editor.border_title = title("Verifier", self.document.path.name)
         self.editor.border_subtitle = Content.styled("● unsaved", "bold $text-warning") if self.document.unsaved else ""
         self.check_list.border_title = title(f"Checks{stale}")
         self.steps_pane.border_title = steps_title(check, stale)
 
+    def draw_sources(self) -> None:
+        state, parsed = self.state, self.state.parsed
+        self.sources_bar.display = bool(state.observing or (parsed and (parsed.has_sources or parsed.stages != [""])))
+        if self.sources_bar.display:
+            self.sources_bar.draw(lambda _: sources_line(state, self.inputs))
+        if self.source:
+            self.artifact_pane.border_title = title(self.source, age_of(state, self.source))
+
     @on(DescendantFocus)
     @on(DescendantBlur)
     def show_keys(self) -> None:
         self.share_height()
-        keys = keys_for(cases=bool(self.cases.path), opened=bool(self.inputs.opened))
+        parsed = self.state.parsed
+        sources, stages = (parsed.has_sources, len(parsed.stages) > 1) if parsed else (False, False)
+        keys = keys_for(cases=bool(self.cases.path), opened=bool(self.inputs.opened), sources=sources, stages=stages)
         self.key_bar.show(EDITING_KEYS if self.editor.has_focus else keys)

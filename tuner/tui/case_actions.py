@@ -56,7 +56,8 @@ class CaseActions(CaseLoop, StepActions, ViewActions):
         self.open_case(self.cases.case(rows[place % len(rows)]))
 
     def action_own_artifact(self) -> None:
-        if self.state.parsed and self.state.parsed.named_artifact is None and self.own_inputs.artifact is None:
+        parsed = self.state.parsed
+        if parsed and parsed.needs_artifact and parsed.named_artifact is None and self.own_inputs.artifact is None:
             self.say("The verifier names no artifact of its own.")
         else:
             self.inputs = self.own_inputs
@@ -138,7 +139,7 @@ class CaseActions(CaseLoop, StepActions, ViewActions):
             request = (
                 replace(self.request, artifact=self.inputs.opened.artifact) if self.inputs.opened else self.request
             )
-            self.app.push_screen(ProbeDialog(self.helper, request, self.cases.path), show)
+            self.app.push_screen(ProbeDialog(self.helper, request, self.cases.path, self.source), show)
 
     async def action_tune(self) -> None:
         from tuner.tui.tune_dialog import TuneDialog

@@ -51,7 +51,8 @@ class CaseLoop(Bench):
             self.workers.cancel_group(self, "cases")
             if not parsed.cases and self.inputs.opened:
                 self.open_case(None)
-        inputs = (self.document.text, parsed.cases and stamp_of(parsed.cases), parsed.cases, parsed.shared)
+        world = parsed.stage, self.inputs.root, [seen.at for seen in self.state.observed.values()]
+        inputs = (self.document.text, parsed.cases and stamp_of(parsed.cases), parsed.cases, parsed.shared, world)
         if again or inputs != self.basis:
             self.basis, self._cause = inputs, self.state.trigger.rpartition(" ")[0]
             self.cases.outdate()
@@ -106,10 +107,11 @@ class CaseLoop(Bench):
         """Show the open case as the file now has it, and the first one where there is no artifact to show."""
         opened, parsed = self.inputs.opened, self.state.parsed
         row = self.cases.row_of(opened) if opened else None
+        lacks_artifact = parsed and parsed.needs_artifact and not parsed.artifact and self.inputs.artifact is None
         if opened and row is not None:
             if self.cases.case(row)._replace(label=opened.label, line=opened.line) != opened:
                 self.open_case(self.cases.case(row), "case changed")
-        elif not opened and parsed and not parsed.artifact and self.inputs.artifact is None and self.cases.labels:
+        elif not opened and lacks_artifact and self.cases.labels:
             self.open_case(self.cases.case(0))
 
     def open_case(self, case: Case | None, trigger: str = "") -> None:

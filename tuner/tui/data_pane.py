@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from rich.segment import Segment
 from rich.style import Style
@@ -21,6 +21,9 @@ from tuner.engine.values import Location
 from tuner.tui.data_lines import Highlights, Painter, Roles, gutter_width
 from tuner.tui.data_style import CSS, PREFIX, ROLES, blend
 from tuner.tui.data_view import DataView
+
+if TYPE_CHECKING:
+    from tuner.analysis.thumbnails import Thumbnail
 
 _SIDEWAYS = 8  # characters for one press of an arrow key
 _NARROWEST = 12  # a pane that is hidden or squeezed is laid out as if it had this width
@@ -59,6 +62,8 @@ class DataPane(ScrollView, can_focus=True):
         self._panes = [self]
         self._view: DataView | None = None
         self._message = ""
+        self._picture: Thumbnail | None = None
+        self._blocks: tuple[Size, list[list[Segment]]] | None = None
         self._highlights = Highlights()
         self._blended: dict[Roles, Style] = {}
 
@@ -69,7 +74,7 @@ class DataPane(ScrollView, can_focus=True):
     def show(self, comparison: Comparison, *, keep_position: bool = False) -> None:
         """Show this pane's side, opened on the first difference unless the position is kept."""
         self._message = "" if not self._side_of(comparison).is_absent else f"No {self.side}"
-        self._highlights.match = None
+        self._highlights.match = self._picture = None
         if not comparison.rows:
             self.show_message(self._message)
             return
@@ -82,9 +87,13 @@ class DataPane(ScrollView, can_focus=True):
 
     def show_message(self, text: str) -> None:
         """Show why there is no data."""
-        self._message, self._view = text, None
+        self._message, self._view, self._picture = text, None, None
         self.virtual_size = Size(0, 0)
         self.refresh()
+
+    def show_picture(self, picture: "Thumbnail") -> None:
+        self.show_message("")
+        self._picture, self._blocks = picture, None
 
     def jump(self, direction: int) -> None:
         """Go to the next (+1) or the previous (-1) difference, wrapping around."""
@@ -198,9 +207,18 @@ class DataPane(ScrollView, can_focus=True):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._blended.clear()
+        self._blocks = None
 
     def render_line(self, y: int) -> Strip:
         width, view = self.scrollable_content_region.width, self._view
+        if self._picture:
+            from tuner.tui.picture_lines import picture_lines
+
+            if not self._blocks or self._blocks[0] != self.size:
+                colour = not self.app.no_color
+                self._blocks = self.size, picture_lines(self._picture, *self.size, self._style(()), colour=colour)
+            blocks = self._blocks[1]
+            return Strip(blocks[y] if y < len(blocks) else []).adjust_cell_length(width, self._style(()))
         if self._message:
             text = Text("\n".join(map(visible, self._message.splitlines())))
             lines = text.wrap(self.app.console, max(1, width - 2))

@@ -44,7 +44,7 @@ class DraftActions(CaseActions, FileActions):
 
     def draw(self) -> None:
         super().draw()
-        if self.state.parsed and self.state.broken and not self.has_artifact:
+        if self.state.parsed and self.state.parsed.needs_artifact and self.state.broken and not self.has_artifact:
             self.artifact_pane.show_message(NO_ARTIFACT)
 
     def without_case(self, inputs: Request) -> Request:

@@ -64,7 +64,7 @@ class FieldActions(StepActions):
         fields: list[Field] = []
         location = next((pane.cursor_location for pane in panes if pane.cursor_location is not None), ())
         try:
-            await self.helper.run(fields.append, fields_at, self.request, self.view, location)
+            await self.helper.run(fields.append, fields_at, self.request, self.view, location, self.source)
         except TunerError as error:
             self.say(str(error), warning=True)
             return None
@@ -76,8 +76,11 @@ class FieldActions(StepActions):
         return None if row is None else fields[row]
 
     async def add_field_step(self, check: CheckReport, field: Field) -> None:
+        if self.source and field.within is None:
+            self.say("Top-level steps do not touch a source. Add a check for this field first, then a step to that.")
+            return
         # In a check that selects every record, a step would reach them all.
-        too_wide = not field.every and any(mark in check.at for mark in ("*", "..", "?", ":", ","))
+        too_wide = not (field.every or self.source) and any(mark in check.at for mark in ("*", "..", "?", ":", ","))
         await self.open_catalogue(check, field.at, None if too_wide else field.within)
 
     async def test_of(self, key: str, field: Field) -> dict[str, Value] | None:
@@ -114,7 +117,9 @@ class FieldActions(StepActions):
         parsed, stem = self.state.parsed, re.sub(r"\W+", "-", field.name)[:30].strip("-") or "field"
         taken = {check.id for check in self.state.checks}
         name = next(name for number in count(1) if (name := stem + f"-{number}" * (number > 1)) not in taken)
-        check = {"id": name, "type": test["type"], **({"at": field.at} if field.at != "$" else {}), **test}
+        place = ({"from": self.source} if self.source else {}) | ({"at": field.at} if field.at != "$" else {})
+        stage = {"stage": parsed.stage} if parsed and parsed.stage else {}
+        check = {"id": name, "type": test["type"], **place, **test, **stage}
         first = (
             parsed and not parsed.has_checks and not has_golden
         )  # the unwritten `equals` has nothing to compare with

@@ -36,6 +36,11 @@ KEYS: dict[str, list[Key]] = {
         Key("less_than_sign", "<", "other_check(-1)", "Select the previous check"),
         Key("r", "r", "rerun", "Judge again"),
     ],
+    "Sources": [
+        Key("R", "R", "observe", "Observe the sources, or cancel", "observe", 1),
+        Key("V", "V", "other_source", "Show the check's next source", "source", 3),
+        Key("S", "S", "other_stage", "Go to the next stage", "stage", 2),
+    ],
     "Panes": [
         Key("z,f2", "z", "zoom", "Zoom the pane, or go back", "zoom", 5),
         Key("Z", "Z", "zoom_data", "Zoom artifact and golden"),
@@ -93,9 +98,10 @@ CASE_KEYS = [
 ]
 
 
-def keys_for(*, cases: bool, opened: bool) -> list[Key]:
+def keys_for(*, cases: bool, opened: bool, sources: bool = False, stages: bool = False) -> list[Key]:
     """The keys that are worth a place in the key bar."""
     idle = ["cases", "tune"] * (not cases) + ["own_artifact"] * (not opened)
+    idle += ["observe", "other_source"] * (not sources) + ["other_stage"] * (not stages)
     changes = {"other_artifact(1)": ("next case", 1), "label": ("label", 1)} if opened else {"label": ("add case", 5)}
     return [Key(*key[:4], *changes.get(key.action, key[4:])) for key in ALL_KEYS if key.action not in idle]
 

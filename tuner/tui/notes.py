@@ -10,7 +10,7 @@ from tuner.tui.ledger_bars import in_words
 from tuner.tui.looks import DIM, RISK_STYLES, STATUS_STYLES, lines, plain, verdict_badge, verdict_mark
 from tuner.tui.state import RunState
 
-MOST_FAILURES = 3
+MOST_FAILURES, MOST_OUTPUT = 3, 4
 STATUS_MEANINGS = {
     "needed": "without it, the check does not hold",
     "not needed": "the check holds without it",
@@ -31,6 +31,8 @@ def notes_on(state: RunState, check: CheckReport | None, step: StepReport | None
         rows[-1] = Content.styled("  and more: x lists them", DIM)
     if check.ladder and failures and (remark := check.ladder.rungs[-1].remark):
         rows.insert(1, plain(f"  {remark}", "bold"))
+    output = state.output_of(check)
+    rows += [plain(line) for line in output[:1] + output[1:][-MOST_OUTPUT:]]
     if step:
         rows.append(Content.assemble(plain(step.name), plain(f": {summary_of(STEPS[step.name])}", DIM)))
         if earned := ledger.get(step.place):
@@ -55,6 +57,7 @@ def account_of(state: RunState, explanation: Explanation) -> Content:
             Content.assemble(verdict_mark(check.verdict), " ", plain(check.id, "bold"), plain(f"  {about}", DIM)),
         ]
         rows += [f"  {line}" for line in state.failures_of(check)]
+        rows += [plain(line) for line in state.output_of(check)]
         rungs = check.ladder.rungs if check.ladder else []
         if rungs and rungs[-1].remark:
             rows.append(plain(f"  {rungs[-1].remark}", "bold"))

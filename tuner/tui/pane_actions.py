@@ -38,7 +38,7 @@ class PaneActions(FileActions):
         zoom(self, *(() if self.has_class("-zoomed") else [self.pane]))
 
     def action_zoom_data(self) -> None:
-        zoom(self, self.artifact_pane, self.golden_pane)
+        zoom(self, self.artifact_pane, self.golden_pane, *[self.difference_pane] * self.has_class("-pictures"))
         if not isinstance(self.focused, DataPane):
             self.set_focus(self.artifact_pane)
 
@@ -138,6 +138,8 @@ class PaneActions(FileActions):
         pane, parsed = self.pane, self.state.parsed
         if not isinstance(pane, DataPane):
             return self.document.path, self.verifier_line()
+        if pane is self.difference_pane or (self.source and pane is self.artifact_pane):
+            raise TunerError("Only the artifact, the golden and the verifier open in an editor.")
         files = (
             [] if not parsed else [parsed.artifact] if pane is self.artifact_pane else parsed.goldens[self._golden :]
         )

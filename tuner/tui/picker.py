@@ -110,6 +110,11 @@ class Picker(Screen[None]):
                 pane.show(event.comparison)
             if event.unreadable:
                 self.panes[0].show_message(event.unreadable)
+            if event.source:
+                self.panes[0].border_title = title("Source", event.source)
+            for pane, picture in zip(self.panes, event.pictures, strict=False):
+                if picture:
+                    pane.show_picture(picture)
         elif isinstance(event, Explanation) and event.verdict == "pass":
             phrases = " · ".join(text for text, _ in headline(event))
             self.verdict.update(Content.assemble(verdict_badge("pass"), " ", plain(phrases)))

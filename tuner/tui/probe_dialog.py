@@ -58,16 +58,16 @@ class ProbeDialog(Dialog[Tried]):
     #change { margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     """
 
-    def __init__(self, worker: Worker, request: Request, cases: Path | None) -> None:
+    def __init__(self, worker: Worker, request: Request, cases: Path | None, source: str = "") -> None:
         super().__init__()
-        self.worker, self.request, self.cases = worker, request, cases
+        self.worker, self.request, self.cases, self.source = worker, request, cases, source
         self.heading = Static(Content.styled("Trying wrong and harmless variants…", DIM), classes="question")
         self.rows, self.details, self.keys = Rows(id="variants"), Static(id="change"), KeyBar([CANCEL])
         self.entries: list[Content | Variant] = []
         self.escapes: list[Escape] = []
 
     def compose(self) -> ComposeResult:
-        with self.box("Probe", classes="reading"):
+        with self.box("Probe", self.source, classes="reading"):
             yield self.heading
             yield self.rows
             yield self.details
@@ -76,16 +76,17 @@ class ProbeDialog(Dialog[Tried]):
     @work
     async def on_mount(self) -> None:
         try:
-            await self.worker.run(self.show, run_probe, self.request)
+            await self.worker.run(self.show, run_probe, self.request, self.source)
         except TunerError as error:
             self.heading.update(plain(str(error), "$text-error"))
             self.keys.show([CLOSE])
 
     def show(self, report: ProbeReport) -> None:
-        self.entries, self.escapes = entries_of(report), report.escapes
+        self.entries, self.escapes = entries_of(report), [] if self.source else report.escapes
         word, colour = ("LEAKS", "error") if report.leaks else ("CLEAN", "success")
         self.heading.update(Content.assemble((f" {word} ", f"bold reverse ${colour}"), " ", plain(report.headline)))
         choosing = [hint("enter", "show as the artifact", "try"), hint("↑↓", "choose")] if self.entries else []
+        choosing = choosing[1:] if self.source else choosing  # a source's variant is no artifact
         self.keys.show([*choosing, *[hint("w", "save escapes as cases", "save")] * bool(self.escapes), CLOSE])
         self.rows.draw(self.variant_rows)
         self.show_details()
@@ -121,7 +122,7 @@ class ProbeDialog(Dialog[Tried]):
 
     @on(OptionList.OptionSelected)
     def action_try(self) -> None:
-        if variant := self.chosen:
+        if (variant := self.chosen) and not self.source:
             self.answer(Tried(variant.artifact, variant.mutation))
 
     @work(exclusive=True, group="save")

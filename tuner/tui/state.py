@@ -1,9 +1,13 @@
 """What the last run said, gathered from its events for the widgets to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from tuner.analysis.explain import CheckReport, Explanation
-from tuner.analysis.live import Broken, Climbed, Judged, Parsed
+from tuner.analysis.live import Broken, Climbed, Judged, Parsed, Sourced
+
+if TYPE_CHECKING:
+    from tuner.analysis.live_sources import Seen
 
 
 @dataclass
@@ -18,6 +22,9 @@ class RunState:
     judging: bool = True  # the verdict on screen is not yet that of the present input
     explaining: bool = True
     trigger: str = ""
+    sourced: Sourced | None = None
+    observed: "dict[str, Seen]" = field(default_factory=dict)
+    observing: str = ""  # what is under way
 
     @property
     def checks(self) -> list[CheckReport]:
@@ -31,6 +38,9 @@ class RunState:
         return (
             [check._replace(verdict=verdicts.get(check.id, "")) for check in self.parsed.checks] if self.parsed else []
         )
+
+    def output_of(self, check: CheckReport) -> list[str]:
+        return self.sourced.outputs.get(check.id, []) if self.sourced and self.failures_of(check) else []
 
     def failures_of(self, check: CheckReport) -> list[str]:
         if check.depth:

@@ -1,10 +1,13 @@
 """What the panes' borders say."""
 
+import time
+
 from textual.content import Content
 
 from tuner.analysis.explain import CheckReport
 from tuner.analysis.live import Parsed, Request
-from tuner.tui.looks import title
+from tuner.tui.looks import DIM, plain, title
+from tuner.tui.state import RunState
 
 
 def artifact_title(parsed: Parsed | None, inputs: Request) -> Content:
@@ -12,6 +15,30 @@ def artifact_title(parsed: Parsed | None, inputs: Request) -> Content:
         return title("Artifact", f"case {inputs.opened.id[:60]}")
     given = "" if inputs.artifact is None else "as given"
     return title("Artifact", parsed.artifact.name if parsed and parsed.artifact else given)
+
+
+def age_of(state: RunState, source: str) -> str:
+    status, at = state.sourced.ages.get(source, ("not recorded", None)) if state.sourced else ("", None)
+    if at is None:
+        return status
+    seconds = max(0, int(time.time() - at))
+    return f"observed {seconds} s ago" if seconds < 120 else f"observed {seconds // 60} min ago"
+
+
+def sources_line(state: RunState, inputs: Request) -> Content:
+    """The stage, and how fresh each source is. What asks for a key comes first, where it is never cut."""
+    parsed, ages = state.parsed, state.sourced.ages if state.sourced else {}
+    parts = []
+    if state.observing:
+        parts.append(plain(f"{state.observing}… R cancels", "bold $text-accent"))
+    elif any(status in ("not observed", "outdated") for status, _ in ages.values()):
+        parts.append(plain("R observes", "bold $text-warning"))
+    if parsed and parsed.stages != [""]:
+        parts.append(plain(f"stage {parsed.stage}" if parsed.stage else "end state", "bold"))
+    if place := inputs.snapshot or inputs.root:
+        parts.append(plain(f"{'snapshot' if inputs.snapshot else 'root'} {place.name}", "bold"))
+    parts += [Content.assemble(plain(name), plain(f" {age_of(state, name)}", DIM)) for name in ages]
+    return Content.assemble(" ", Content.styled(" · ", DIM).join(parts))
 
 
 def golden_title(parsed: Parsed | None, inputs: Request, index: int) -> Content:

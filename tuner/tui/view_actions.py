@@ -64,7 +64,19 @@ class ViewActions(PaneActions):
                 (self.check_list.highlighted or 0) + direction
             ) % self.check_list.option_count
 
+    def other_world(self, present: Path, direction: int) -> None:
+        """Judge the next snapshot, or observe from the next folder."""
+        beside = (path for path in present.parent.glob("[!.]*") if path.is_dir() == present.is_dir())
+        places = sorted({present, *(path for path in beside if path.is_dir() or path.suffix == present.suffix)})
+        index = (places.index(present) + direction) % len(places)
+        snapshot, root = (places[index], self.inputs.root) if self.inputs.snapshot else (None, places[index])
+        self.inputs, self.view = replace(self.inputs, snapshot=snapshot, root=root), self.view._replace(check="")
+        self.rerun(f"{'snapshot' if snapshot else 'root'} {index + 1} of {len(places)}")
+
     def other_file(self, direction: int) -> None:
+        if world := self.inputs.snapshot or self.inputs.root:
+            self.other_world(world, direction)
+            return
         parsed = self.state.parsed
         present = self.inputs.artifact if isinstance(self.inputs.artifact, Path) else parsed and parsed.artifact
         if not parsed or not present:

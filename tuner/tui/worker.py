@@ -38,9 +38,14 @@ class Worker:
             )
         return self._process
 
-    def close(self) -> None:
+    def close(self, *, gently: bool = False) -> None:
+        """Gently, the job has a moment to end the programs that it started."""
         process, self._process, self._inbox, self._busy = self._process, None, None, False
         if process:
+            if gently:
+                process.terminate()
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(GRACE)
             process.kill()
             process.wait()
             with contextlib.suppress(OSError):

@@ -63,13 +63,14 @@ def serve() -> None:
     server = Server(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not land among the results
     signal.signal(signal.SIGINT, server.on_interrupt)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # unwinding ends a command's process group
     if CANCEL:
         signal.signal(CANCEL, server.on_cancel)
     importlib.import_module("tuner.analysis.live")  # while the screen is still being built
     try:
         while True:
             server.run_next()
-    except (EOFError, BrokenPipeError):
+    except (EOFError, BrokenPipeError, SystemExit):
         os._exit(0)
 
 

@@ -1,0 +1,89 @@
+import json
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+from PIL import Image
+from support import write
+from tui_support import opened
+
+COMMAND = """\
+sources:
+  tests: {command: "echo ran >> runs; echo boom; exit 3"}
+checks:
+  - {id: green, type: equals, from: tests, at: $.exit_code, value: 0}
+"""
+
+
+def is_alive(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+async def test_a_command_runs_only_on_its_key_and_after_consent(tmp_path):
+    async with opened(write(tmp_path, "v.yaml", COMMAND)) as user:
+        await user.sees("UNKNOWN", "R observes")
+        await user.press("r", "R")
+        await user.sees("Run these", "echo boom; exit 3")
+        assert not (tmp_path / "runs").exists()
+        await user.press("y")
+        await user.sees("FAIL", "| boom", "s ago")
+        user.bench.change_text(passing := COMMAND.replace("value: 0", "value: 3"), "edited")
+        await user.sees("PASS")
+        user.bench.change_text(passing.replace("boom", "bang"), "edited")
+        await user.sees("UNKNOWN", "outdated")
+        await user.press("R")
+        await user.sees("Run these", "echo bang")
+    assert (tmp_path / "runs").read_text() == "ran\n"
+
+
+@pytest.mark.parametrize("keys", [["R"], []], ids=["cancel", "quit"])
+async def test_a_running_command_is_ended(tmp_path, keys):
+    verifier = COMMAND.replace("echo ran >> runs", "echo $$ > new; mv new pid; exec sleep 100")
+    async with opened(write(tmp_path, "v.yaml", verifier), trusted=True) as user:
+        await user.press("R")
+        await user.until((tmp_path / "pid").exists)
+        pid = int((tmp_path / "pid").read_text())
+        await user.press(*keys)
+        assert is_alive(pid) == (not keys)
+    assert not is_alive(pid)
+
+
+async def test_a_database_is_watched_and_kept_in_a_case(tmp_path):
+    verifier = """\
+cases: cases.jsonl
+sources:
+  rows: {database: app.db, query: select name from t}
+checks:
+  - {id: filled, type: equals, from: rows, at: "$[0].name", value: Ada}
+  - {id: made, type: rule, expr: len(rows) >= 0, stage: created}
+"""
+    cases = write(tmp_path, "cases.jsonl", '{"id": "old", "artifact": "", "snapshot": {"rows": []}}\n')
+    with closing(sqlite3.connect(tmp_path / "app.db", isolation_level=None)) as database:
+        database.executescript("pragma journal_mode = wal; create table t (name)")
+        async with opened(write(tmp_path, "v.yaml", verifier)) as user:
+            await user.sees("FAIL", "rows watched")
+            database.execute("insert into t values ('Ada')")
+            await user.sees("PASS")
+            await user.press("l")
+            await user.sees("truly right")
+            await user.press("r")
+            await user.sees("Added case")
+            await user.press("S")
+            await user.sees("stage created", "Steps of made")
+    assert json.loads(cases.read_text().splitlines()[-1])["snapshot"] == {"rows": [{"name": "Ada"}]}
+
+
+async def test_one_differing_pixel_stays_visible_without_colour(tmp_path, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    picture = Image.new("RGB", (1200, 800), "white")
+    picture.save(tmp_path / "golden.png")
+    picture.putpixel((700, 301), (250, 255, 255))
+    picture.save(tmp_path / "shot.png")
+    verifier = write(tmp_path, "v.yaml", "artifact: shot.png\ngolden: golden.png\nchecks: [{type: image}]\n")
+    async with opened(verifier, size=(80, 24)) as user:
+        await user.sees("FAIL", "1 px differ", "·X·")
