@@ -78,6 +78,25 @@ checks:
     assert json.loads(cases.read_text().splitlines()[-1])["snapshot"] == {"rows": [{"name": "Ada"}]}
 
 
+async def test_a_check_of_a_source_is_rescued_and_probed(tmp_path):
+    write(tmp_path, "out.json", '{"word": " Hello", "n": 2}')
+    verifier = """\
+sources:
+  out: {file: out.json}
+checks:
+  - {id: word, type: equals, from: out, at: $.word, value: Hello}
+"""
+    async with opened(write(tmp_path, "v.yaml", verifier)) as user:
+        await user.press("s")
+        await user.sees("Suggestions", "trim")
+        await user.press("enter")
+        await user.sees("PASS")
+        await user.press("v")
+        await user.until(lambda: 'word: "Hello"' in user.within("#artifact"))
+        await user.press("p")
+        await user.sees("Probe", "CLEAN")
+
+
 async def test_one_differing_pixel_stays_visible_without_colour(tmp_path, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     picture = Image.new("RGB", (1200, 800), "white")
@@ -87,3 +106,6 @@ async def test_one_differing_pixel_stays_visible_without_colour(tmp_path, monkey
     verifier = write(tmp_path, "v.yaml", "artifact: shot.png\ngolden: golden.png\nchecks: [{type: image}]\n")
     async with opened(verifier, size=(80, 24)) as user:
         await user.sees("FAIL", "1 px differ", "·X·")
+        await user.press("Z")
+        await user.until(lambda: user.screen.count("·") > 150 and "Checks" not in user.screen)
+        await user.sees("Golden", "·X·")

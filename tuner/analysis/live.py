@@ -89,6 +89,7 @@ class Parsed(NamedTuple):
     stages: list[str]
     has_sources: bool
     needs_artifact: bool
+    root: Path | None  # where one is named
 
 
 class Sourced(NamedTuple):
@@ -223,9 +224,10 @@ def parsed(spec: VerifierSpec, request: Request) -> Parsed:
     checks = outline(spec, Subject(ABSENT, []), None)
     artifact_file = artifact if isinstance(artifact, Path) else None
     has_checks = bool(spec.checks[0].address)
+    root = spec.written_root and spec.written_root.resolve()
     state = spec.stage, spec.stages, any(check.sources for check in spec.checks), spec.needs_artifact
     return Parsed(
-        spec.name, artifact_file, golden_files, files, checks, has_checks, spec.artifact, cases, shared, *state
+        spec.name, artifact_file, golden_files, files, checks, has_checks, spec.artifact, cases, shared, *state, root
     )
 
 

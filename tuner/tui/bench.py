@@ -307,7 +307,7 @@ class Bench(Screen[None]):
         )
         self.difference_pane.border_title = title("Difference")
         if self.shown and self.shown.expects:
-            self.golden_pane.border_title = title("Expected", f"the check's value at {self.shown.expects}")
+            self.golden_pane.border_title = title("Check's value", f"at {self.shown.expects}")
         for pane, picture in zip(self.picture_panes, self.shown.pictures if self.shown else (), strict=False):
             if picture:
                 pane.border_subtitle = picture.caption

@@ -45,7 +45,13 @@ class CaseActions(CaseLoop, StepActions, ViewActions):
             await self.app.push_screen(CasesScreen(self))
 
     def action_other_artifact(self, direction: int) -> None:
-        (self.other_case if self.inputs.opened else self.other_file)(direction)
+        parsed = self.state.parsed
+        if self.inputs.opened:
+            self.other_case(direction)
+        elif parsed and parsed.has_sources and not (parsed.artifact or self.world) and self.cases.labels:
+            self.open_case(self.cases.case(0))
+        else:
+            self.other_file(direction)
 
     def other_case(self, direction: int) -> None:
         rows, row = self.cases.rows, self.opened_row or 0

@@ -35,7 +35,9 @@ def sources_line(state: RunState, inputs: Request) -> Content:
         parts.append(plain("R observes", "bold $text-warning"))
     if parsed and parsed.stages != [""]:
         parts.append(plain(f"stage {parsed.stage}" if parsed.stage else "end state", "bold"))
-    if place := inputs.snapshot or inputs.root:
+    if inputs.opened:
+        parts.append(plain(f"case {inputs.opened.id[:60]}", "bold"))
+    elif place := inputs.snapshot or inputs.root:
         parts.append(plain(f"{'snapshot' if inputs.snapshot else 'root'} {place.name}", "bold"))
     parts += [Content.assemble(plain(name), plain(f" {age_of(state, name)}", DIM)) for name in ages]
     return Content.assemble(" ", Content.styled(" · ", DIM).join(parts))

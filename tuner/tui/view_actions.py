@@ -10,6 +10,7 @@ from pathlib import Path
 from textual import on, work
 from textual.events import Click
 
+from tuner.config.bundled import is_bundled
 from tuner.config.listing import is_verifier
 from tuner.tui.dialogs import Reading
 from tuner.tui.help import help_text
@@ -64,17 +65,28 @@ class ViewActions(PaneActions):
                 (self.check_list.highlighted or 0) + direction
             ) % self.check_list.option_count
 
+    @property
+    def world(self) -> Path | None:
+        """The snapshot, or the root from which files are read, where `]` is to step through its neighbours."""
+        parsed = self.state.parsed
+        if self.inputs.snapshot or not parsed or not any(file.role == "source" for file in parsed.files.values()):
+            return self.inputs.snapshot
+        return (self.inputs.root or parsed.root) if is_bundled(self.document.path) or not parsed.artifact else None
+
     def other_world(self, present: Path, direction: int) -> None:
         """Judge the next snapshot, or observe from the next folder."""
         beside = (path for path in present.parent.glob("[!.]*") if path.is_dir() == present.is_dir())
         places = sorted({present, *(path for path in beside if path.is_dir() or path.suffix == present.suffix)})
         index = (places.index(present) + direction) % len(places)
         snapshot, root = (places[index], self.inputs.root) if self.inputs.snapshot else (None, places[index])
+        artifact = self.state.parsed and self.state.parsed.artifact
+        if artifact and artifact.resolve().parent == present:
+            self.inputs = replace(self.inputs, artifact=places[index] / artifact.name)
         self.inputs, self.view = replace(self.inputs, snapshot=snapshot, root=root), self.view._replace(check="")
         self.rerun(f"{'snapshot' if snapshot else 'root'} {index + 1} of {len(places)}")
 
     def other_file(self, direction: int) -> None:
-        if world := self.inputs.snapshot or self.inputs.root:
+        if world := self.world:
             self.other_world(world, direction)
             return
         parsed = self.state.parsed
@@ -84,6 +96,8 @@ class ViewActions(PaneActions):
             return
         others = {self.document.path, *(path for path, file in parsed.files.items() if file.role != "artifact")}
         files = artifacts_beside(present, {path.resolve() for path in others})
+        if len(files) == 1 and is_bundled(present) and present.parent.parent.name == parsed.name:  # a folder each
+            files = sorted({present, *present.parent.parent.glob(f"*/{present.name}")})
         if len(files) == 1:
             self.say(f"There is no other artifact beside {present.name}.")
             return
