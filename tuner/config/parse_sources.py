@@ -17,8 +17,20 @@ from tuner.engine.sources.secrets import VARIABLE
 from tuner.engine.sources.web import URL_PLACE
 from tuner.engine.values import Value, kind_of
 
+# A param is an environment variable, and through one of these the artifact would choose what runs.
+CODE_VARIABLES = (
+    "PATH",
+    "HOME",
+    "IFS",
+    "ENV",
+    "BASH_ENV",
+    "LD_PRELOAD",
+    "LD_LIBRARY_PATH",
+    "PYTHONPATH",
+    "NODE_OPTIONS",
+)
 RESERVED_NAMES = {
-    "params": ("ARTIFACT", "GOLDEN", "INPUT"),
+    "params": ("ARTIFACT", "GOLDEN", "INPUT", *CODE_VARIABLES),
     "sources": ("it", "artifact", "golden", "case", "true", "false", "null"),
 }
 
@@ -79,6 +91,11 @@ def mistake_in(type_name: str, values: Mapping[str, Any]) -> str | None:
         return "`timeout` must be above 0, and at most a million seconds"
     if not values[type_name].strip() or "\0" in values[type_name]:
         return f"`{type_name}` is empty, or holds a NUL"
+    is_url = type_name == "database" and values[type_name].startswith(("postgres://", "postgresql://", "${"))
+    if type_name in ("file", "folder", "database") and not is_url and re.search(VARIABLE, values[type_name]):
+        return "a path takes no ${NAME}: write it from the verifier's folder, or give --root"
+    if bad := [name for name in values.get("headers", ()) if not re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII)]:
+        return f"{show(bad[0])} cannot be the name of a header"
     glob = PurePosixPath(values.get("glob", "*"))
     if (
         glob.is_absolute()

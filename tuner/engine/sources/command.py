@@ -53,5 +53,5 @@ def run_command(world: World, *, command: str, timeout: Decimal = SOURCE_TIMEOUT
         code, out, err = run_process(command, world.root, timeout, variables)
     stdout, stderr = out.decode(errors="replace"), err.decode(errors="replace")
     if code in NOT_RUN:
-        raise Unobserved(f"{NOT_RUN[code]} (exit code {code}): {stderr.strip()[-200:]}")
+        raise Unobserved(f"{NOT_RUN[code]} (exit code {code}): {'…' * (len(stderr) > 200)}{stderr[-200:].strip()}")
     return {"exit_code": Decimal(code), "stdout": stdout, "stderr": stderr}

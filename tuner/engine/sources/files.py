@@ -40,10 +40,15 @@ def list_folder(world: World, *, folder: str, glob: str = "**/*") -> Value:
     paths = []
     try:
         os.listdir(top)  # a glob would take an unreadable folder for an empty one
+        for parent, folders, _ in os.walk(top) if glob.startswith("**") else ():
+            for name in folders:
+                os.listdir(os.path.join(parent, name))
         for path in filter(Path.is_file, top.glob(f"{glob}/*" if glob.endswith("**") else glob)):
             paths.append(path)
             if len(paths) > MAX_LISTED_FILES:
                 raise Unobserved(f"{folder} is past the cap of {MAX_LISTED_FILES:,} files")
         return [file_record(path, top) for path in sorted(paths, key=Path.as_posix)]
+    except RecursionError:
+        raise Unobserved(f"{folder} is nested too deeply") from None
     except OSError as error:
         raise Unobserved(f"{os.path.relpath(error.filename or top, world.root)}: {error.strerror}") from None

@@ -1,9 +1,15 @@
-"""What has changed in a work tree since a commit."""
+"""What has changed in a work tree since a commit.
+
+The agent may have written the repository's settings, index and ignore rules, and so could hide a change or have a
+program run. An empty repository that borrows only its objects has none of them, and leaves the real one untouched.
+"""
 
 import os
 import re
 import tempfile
 from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
 
 from tuner.engine.catalogue import source_type
 from tuner.engine.sources.processes import run_process
@@ -12,6 +18,99 @@ from tuner.engine.sources.world import SOURCE_TIMEOUT, Unobserved, World
 from tuner.engine.values import Value
 
 GIT_STATUSES = {"A": "added", "D": "deleted"}
+GIT_APART = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": ""}
+# Tools make these with a .gitignore inside, so projects seldom list them.
+SELF_IGNORING = (".hypothesis/", ".mypy_cache/", ".pytest_cache/", ".ruff_cache/", ".tox/", ".venv/")
+
+
+class Git(NamedTuple):
+    top: Path
+    timeout: Decimal
+    variables: dict[str, str]
+
+    def __call__(self, *arguments: str, fine: int = 0) -> str:
+        command = ["git", "--no-replace-objects", "--literal-pathspecs", *arguments]
+        code, out, err = run_process(command, self.top, self.timeout, GIT_APART | self.variables)
+        if code not in (0, fine):
+            raise Unobserved(err.decode(errors="replace").strip().partition("\n")[0] or "it names no commit")
+        return os.fsdecode(out)
+
+    def paths(self, command: str, *arguments: str) -> list[str]:
+        return self(command, "-z", *arguments).split("\0")[:-1]
+
+
+def ignore_rules_at(git: Git, commit: str) -> list[str]:
+    """The patterns of a commit's .gitignore files, each written as from the top."""
+    rules = list(SELF_IGNORING)
+    files = [path for path in git.paths("ls-tree", "-r", "--name-only", commit) if f"/{path}".endswith("/.gitignore")]
+    for path in sorted(files, key=len):
+        folder = re.sub(r"[\\*?\[]", r"\\\g<0>", path.removesuffix(".gitignore")).replace("\n", "?")
+        for line in git("cat-file", "blob", f"{commit}:{path}").removeprefix("\ufeff").split("\n"):
+            if (pattern := line.removeprefix("!")).strip("/ \r") and not line.startswith("#"):
+                anywhere = "" if "/" in pattern.rstrip("/ \r") else "**/"
+                rules.append(f"{'!' * (pattern != line)}/{folder}{anywhere}{pattern.removeprefix('/')}")
+    return rules
+
+
+def stage_work_tree(git: Git, commit: str, head: str, scratch: Path) -> None:
+    """A file is left out only if it was ignored at the commit, still is, and has not been committed since."""
+    git("read-tree", commit)
+    git("add", "--all")
+    (rules := scratch / "rules").write_bytes(os.fsencode("\n".join(ignore_rules_at(git, commit))))
+    hidden = git.paths("ls-files", "--others", f"--exclude-from={rules}")
+    committed = git.paths("diff-tree", "-r", "--name-only", "--diff-filter=A", commit, head or commit)
+    staged = set(git.paths("ls-files"))
+    hidden += [path for path in committed if path not in staged and os.path.isfile(git.top / path)]
+    if hidden:
+        (listed := scratch / "hidden").write_bytes(os.fsencode("\0".join(hidden)))
+        git("add", "--force", f"--pathspec-from-file={listed}", "--pathspec-file-nul")
+
+
+def changed_lines(patch: str, mark: str) -> list[str]:
+    lines = os.fsencode(patch).decode(errors="replace").partition("\n@@")[2].split("\n")
+    return [line[1:].removesuffix("\r") for line in lines if line.startswith(mark)]
+
+
+def staged_changes(git: Git, commit: str) -> list[Value]:
+    compare = ["--cached", "--no-renames", "--ignore-submodules=none", commit]
+    listed = git.paths("diff-index", "--name-status", *compare)
+    parts = re.split(r"(?m)^(diff --git .*)$", git("diff-index", "--unified=0", *compare))
+    patches: dict[str, list[str]] = {}  # a file that became a link has two patches under one heading
+    for heading, patch in zip(parts[1::2], parts[2::2], strict=True):
+        patches.setdefault(heading, []).append(patch)
+    changes: list[Value] = []
+    for status, path, own in zip(listed[::2], listed[1::2], patches.values(), strict=True):
+        binary = status == "M" and "\nBinary files " in own[0]
+        if binary and git("grep", "-I", "--files-with-matches", "-e", "", commit, "--", path, fine=1):
+            own = [git("diff-index", "--unified=0", "--text", *compare, "--", path)]  # a NUL must not hide its lines
+        added, removed = ([line for patch in own for line in changed_lines(patch, mark)] for mark in "+-")
+        name = os.fsencode(path).decode(errors="replace")
+        changes.append(
+            {"path": name, "status": GIT_STATUSES.get(status, "modified"), "added": added, "removed": removed}
+        )
+    return changes
+
+
+def changes_since(base: str, root: Path, timeout: Decimal) -> list[Value]:
+    # Git itself would take the top from `core.worktree`.
+    top = next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), None)
+    if not top or not os.path.isdir(root):
+        raise Unobserved("the folder is in no git repository")
+    real = Git(top, timeout, {"GIT_DIR": str(top / ".git")})
+    commit = real("rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}").strip()
+    head = real("rev-parse", "--verify", "--quiet", "HEAD", fine=1).strip()
+    objects = real("rev-parse", "--path-format=absolute", "--git-path", "objects")
+    kind = real("rev-parse", "--show-object-format").strip()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        places = {"GIT_DIR": folder, "GIT_WORK_TREE": str(top), "GIT_INDEX_FILE": str(scratch / "index")}
+        git = Git(top, timeout, places)
+        git("init", "--quiet", "--template=", f"--object-format={kind}")
+        (scratch / "objects/info/alternates").write_bytes(os.fsencode(objects))
+        (scratch / "info").mkdir()
+        (scratch / "info/attributes").write_text("* !diff -filter -ident\n")
+        stage_work_tree(git, commit, head, scratch)
+        return staged_changes(git, commit)
 
 
 @source_type(
@@ -23,46 +122,7 @@ GIT_STATUSES = {"A": "added", "D": "deleted"}
 )
 def diff_work_tree(world: World, *, git_diff: str, timeout: Decimal = SOURCE_TIMEOUT) -> Value:
     """`[{path, status, added, removed}]`: the lines that differ from a commit, untracked files too."""
-    base = with_variables(git_diff)
-
-    def git(*arguments: str, **variables: str) -> str:
-        code, out, err = run_process(["git", *arguments], world.root, timeout, variables)
-        if code:
-            cause = err.decode(errors="replace").strip().partition("\n")[0].replace(base, git_diff)
-            raise Unobserved(f"git cannot compare with {git_diff}: {cause}")
-        return out.decode(errors="replace")
-
-    commit = git("--no-replace-objects", "rev-parse", "--verify", "--end-of-options", f"{base}^{{commit}}").strip()
-    top, objects, kind = git(
-        "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-path", "objects", "--show-object-format"
-    ).splitlines()
-    # The agent may have written the repository's settings and index, and so could hide a change or have a program run.
-    # An empty repository that borrows only its objects has neither, and leaves the real one untouched.
-    with tempfile.TemporaryDirectory() as scratch:
-        apart = {"GIT_DIR": scratch, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        git("init", "--quiet", "--bare", "--template=", f"--object-format={kind}", **apart)
-        os.mkdir(os.path.join(scratch, "info"))
-        with open(os.path.join(scratch, "info", "attributes"), "w") as attributes:
-            attributes.write("* !diff -filter -ident\n")
-        apart |= {
-            "GIT_WORK_TREE": top,
-            "GIT_INDEX_FILE": os.path.join(scratch, "index"),
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": objects,
-        }
-        git("read-tree", commit, **apart)
-        git("add", "--all", ":/", **apart)
-        compare = ["diff", "--cached", "--no-renames", "--no-ext-diff", "--no-color", commit]
-        listed = git(*compare, "--name-status", "-z", **apart).split("\0")
-        patches = re.split(r"(?m)^(diff --git .*)\n", git(*compare, "--unified=0", **apart))
-    lines: dict[str, list[str]] = {}  # a file that became a link has two patches under one heading
-    for heading, patch in zip(patches[1::2], patches[2::2], strict=True):
-        lines.setdefault(heading, []).extend(f"\n{patch}".partition("\n@@")[2].split("\n")[1:])
-    return [
-        {
-            "path": path,
-            "status": GIT_STATUSES.get(status, "modified"),
-            "added": [line[1:].removesuffix("\r") for line in own if line.startswith("+")],
-            "removed": [line[1:].removesuffix("\r") for line in own if line.startswith("-")],
-        }
-        for status, path, own in zip(listed[:-1:2], listed[1::2], lines.values(), strict=True)
-    ]
+    try:
+        return changes_since(with_variables(git_diff), Path(os.path.realpath(world.root)), timeout)
+    except Unobserved as cause:
+        raise Unobserved(f"git cannot compare with {git_diff}: {cause}") from None

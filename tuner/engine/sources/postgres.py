@@ -6,6 +6,9 @@ import re
 from contextlib import closing
 from decimal import Decimal
 from functools import partial
+from itertools import chain
+from time import monotonic
+from typing import Any
 
 from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.packages import needs_package
@@ -25,15 +28,30 @@ def query_postgres(world: World, *, database: str, query: str, timeout: Decimal 
     statement = re.sub(
         SQL_PART, lambda part: f"%({part['name']})s" if part["name"] else part[0], query.replace("%", "%%")
     )
+    deadline, too_slow = monotonic() + float(timeout), Unobserved(f"it was ended at its time limit of {timeout} s")
     try:
         # It is closed without a commit, and a streamed query is one statement, which cannot end the transaction.
         with closing(psycopg.connect(url, connect_timeout=math.ceil(timeout))) as connection:
             connection.read_only = True
             set_json_loads(partial(json.loads, parse_float=Decimal), connection)
-            connection.execute("select set_config('statement_timeout', %s, true)", [str(math.ceil(1000 * timeout))])
             with connection.cursor("source") as cursor:
+
+                def limit_time() -> None:
+                    """The server's limit starts anew with every statement, and each batch of rows is one."""
+                    if (left := math.ceil(1000 * (deadline - monotonic()))) <= 0:
+                        raise too_slow
+                    connection.execute("select set_config('statement_timeout', %s, true)", [str(left)])
+
+                def batch() -> list[Any]:
+                    limit_time()
+                    return cursor.fetchmany(1000)
+
+                limit_time()
                 cursor.execute(statement.encode(), bound_params(world.params, Decimal))
-                return records_of([column.name for column in cursor.description or []], cursor)
+                columns = [column.name for column in cursor.description or []]
+                return records_of(columns, chain.from_iterable(iter(batch, [])))
+    except psycopg.errors.QueryCanceled:
+        raise too_slow from None
     except psycopg.Error as error:
         state, cause = error.sqlstate or "", error.diag.message_primary or " ".join(str(error).split())
         if state in ("42P01", "42703"):  # no such table or column: the database has answered

@@ -4,13 +4,27 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
 from time import monotonic, sleep
 
 from tuner.engine.sources.world import MAX_OBSERVED_BYTES, PAST_THE_CAP, Unobserved
+
+
+@contextmanager
+def ending_with_us(group: int) -> Iterator[None]:
+    """If this process is killed, the pipe closes, and a shell that waits on it ends the group."""
+    if os.name != "posix":
+        yield
+        return
+    command = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{group}"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
 
 
 def run_process(
@@ -33,15 +47,16 @@ def run_process(
             raise Unobserved(f"it could not be started: {error.strerror}: {error.filename}") from None
         deadline, pause = monotonic() + float(timeout), 0.001
         try:
-            while True:
-                code = process.poll()
-                if max(os.fstat(stream.fileno()).st_size for stream in (out, err)) > MAX_OBSERVED_BYTES:
-                    raise Unobserved(f"its output {PAST_THE_CAP}")
-                if code is not None:
-                    break
-                if monotonic() > deadline:
-                    raise Unobserved(f"it was ended at its time limit of {timeout} s")
-                sleep(pause := min(2 * pause, 0.02))
+            with ending_with_us(process.pid):
+                while True:
+                    code = process.poll()
+                    if max(os.fstat(stream.fileno()).st_size for stream in (out, err)) > MAX_OBSERVED_BYTES:
+                        raise Unobserved(f"its output {PAST_THE_CAP}")
+                    if code is not None:
+                        break
+                    if monotonic() > deadline:
+                        raise Unobserved(f"it was ended at its time limit of {timeout} s")
+                    sleep(pause := min(2 * pause, 0.02))
         finally:
             with suppress(AttributeError, OSError):  # not Unix, or all have ended
                 os.killpg(process.pid, signal.SIGKILL)

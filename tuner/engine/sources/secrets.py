@@ -3,13 +3,16 @@
 import os
 import re
 from collections.abc import Iterable
-from urllib.parse import quote
+from decimal import Decimal
+from urllib.parse import quote, unquote
 
+from tuner.engine.display import to_json
 from tuner.engine.errors import TunerError
 from tuner.engine.values import Value
 
 VARIABLE = r"\$\{([A-Za-z_]\w*)\}"
-LONG_SECRET = 8  # a shorter one is hidden only where it is a whole word
+LONG_SECRET = 8  # a shorter one is hidden only where it is a whole word, in its own letter case
+URL_MARKS = "%/:=&?~#+!$,;'@()*[]"
 
 
 def variable(name: str) -> str:
@@ -22,20 +25,28 @@ def with_variables(text: str) -> str:
     return re.sub(VARIABLE, lambda match: variable(match[1]), text)
 
 
+def spellings_of(secret: str) -> list[str]:
+    """Errors, redirects and echoes quote the parts of a URL or a header alone, and escape them."""
+    url = re.match(r"\w+://(?:[^/@:]*(?::([^/]*))?@)?([^/?#:]*)", secret)
+    words = re.findall(r"[?&][^=&]*=([^&#]+)", secret) if url else secret.split()
+    parts = [secret, secret.rstrip("/"), *(url.groups("") if url else ()), *(w for w in words if len(w) >= LONG_SECRET)]
+    escaped = [quote(os.fsencode(part), safe=safe) for part in parts for safe in ("", "/", URL_MARKS)]
+    in_json = [to_json(part)[1:-1] for part in parts]
+    in_json += [to_json(part)[1:-1] for part in in_json]  # a message quotes a body that is JSON
+    return list(filter(None, [*parts, *map(unquote, parts), *escaped, *in_json]))
+
+
 class Secrets:
     """Writes `${NAME}` wherever a variable's value stands."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names: dict[str, str] = {}
         for name in names:
-            value = os.environ.get(name, "").strip()
-            # Errors and redirects quote the parts of a URL alone.
-            url = re.match(r"\w+://(?:[^/@:]*(?::([^/@]*))?@)?([^/?#:]*)", value)
-            for form in filter(None, [value, value.rstrip("/"), quote(value, safe=""), *(url.groups() if url else ())]):
+            for form in spellings_of(os.environ.get(name, "").strip()):
                 self.names.setdefault(form, f"${{{name}}}")
-        forms = sorted(self.names, key=len, reverse=True)
+        self.forms = sorted(self.names, key=len, reverse=True)
         self.pattern = "|".join(
-            re.escape(f) if len(f) >= LONG_SECRET else rf"(?<!\w){re.escape(f)}(?!\w)" for f in forms
+            f"((?i:{re.escape(f)}))" if len(f) >= LONG_SECRET else rf"(?<!\w)({re.escape(f)})(?!\w)" for f in self.forms
         )
 
     def hide(self, value: Value) -> Value:
@@ -45,12 +56,19 @@ class Secrets:
             return {self.hide(key): self.hide(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return type(value)(map(self.hide, value))
-        return re.sub(self.pattern, lambda match: self.names[match[0]], value) if isinstance(value, str) else value
+        if isinstance(value, Decimal) and len(str(value)) >= LONG_SECRET:
+            return self.names.get(str(value), value)
+        if not isinstance(value, str):
+            return value
+        return re.sub(self.pattern, lambda match: self.names[self.forms[(match.lastindex or 1) - 1]], value)
 
     def hide_in_message(self, text: str) -> str:
-        """A message may have cut a secret short."""
+        """A message may have cut a secret short, at an ellipsis or at the end of a quotation."""
         text = str(self.hide(text))
-        for form, name in self.names.items() if "…" in text else ():
+        for form in (form for form in self.forms if form[:3] in text or form[-3:] in text):
+            name = self.names[form]
             for length in range(min(len(form), 200) - 1, 2, -1):
                 text = text.replace(f"{form[:length]}…", f"{name}…").replace(f"…{form[-length:]}", f"…{name}")
+                if length >= LONG_SECRET:
+                    text = text.replace(f'{form[:length]}"', f'{name}…"')
         return text

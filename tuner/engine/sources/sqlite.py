@@ -1,5 +1,6 @@
 """A query of a SQLite file."""
 
+import os
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
@@ -33,6 +34,8 @@ def exact_float(number: Decimal) -> float:
 )
 def query_sqlite(world: World, *, database: str, query: str, timeout: Decimal = SOURCE_TIMEOUT) -> Value:
     """A list of objects, one for each row."""
+    if not os.path.isfile(world.root / database):  # a pipe in its place would block
+        raise Unobserved(f"{database}: there is no such database")
     deadline, uri = monotonic() + float(timeout), f"{(world.root / database).absolute().as_uri()}?mode=ro"
     try:
         with closing(sqlite3.connect(uri, uri=True, timeout=min(5.0, float(timeout)))) as connection:
@@ -53,5 +56,4 @@ def query_sqlite(world: World, *, database: str, query: str, timeout: Decimal = 
         if code == "SQLITE_ERROR":
             raise TunerError(f"the query of {database} is wrong: {error}") from None
         causes = {"SQLITE_INTERRUPT": f"it was ended at its time limit of {timeout} s"}
-        cause = causes.get(code, error) if (world.root / database).exists() else "there is no such database"
-        raise Unobserved(f"{database}: {cause}") from None
+        raise Unobserved(f"{database}: {causes.get(code, error)}") from None

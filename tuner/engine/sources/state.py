@@ -48,6 +48,7 @@ def without_secrets(check: CheckResult, secrets: Secrets) -> CheckResult:
     failures = [
         f._replace(
             location=secrets.hide(f.location),
+            missing=secrets.hide(f.missing),
             problem=secrets.hide_in_message(f.problem),
             detail=secrets.hide_in_message(f.detail),
             expected=secrets.hide(f.expected),
@@ -129,7 +130,7 @@ class StateVerifier(NamedTuple):
             sleep(max(waiting.values()))
             snapshot.update(self.observer.observe(waiting, world))
             result = judge()
-        seen = Observation(self.reported(verifier, result, snapshot), actual, own, case)
+        seen = Observation(self.reported(verifier, result, snapshot, world), actual, own, case)
         if self.evidence:
             append_evidence(self.evidence, [self.record_of(check, seen) for check in seen.result.checks])
         return seen
@@ -141,7 +142,7 @@ class StateVerifier(NamedTuple):
         failures = (check.hide_expected() if self.hides_expected else check).failures
         return {
             "action_id": check.id,
-            "expected": None if self.hides_expected else briefly(expected),
+            "expected": None if self.hides_expected else briefly(hide(expected)),
             "method": {"type": claim.type, "source": ", ".join(claim.reads)},
             "observed": briefly(hide(claim.observed({"artifact": seen.actual, **seen.case["snapshot"]}))),
             "verdict": check.verdict,
@@ -159,13 +160,11 @@ class StateVerifier(NamedTuple):
                 pauses |= dict.fromkeys(names, every)
         return pauses
 
-    def reported(self, verifier: Verifier, result: Result, snapshot: dict[str, Value]) -> Result:
+    def reported(self, verifier: Verifier, result: Result, snapshot: dict[str, Value], world: World) -> Result:
         """Hide the secrets, and give each failed command's output once, with the last check that it fails."""
         secrets, checks = self.observer.secrets(), []
         # A command that is handed the golden may print it.
-        shown = {
-            name for name, source in self.observer.sources.items() if self.hides_expected and "GOLDEN" in source.runs
-        }
+        shown = set(self.observer.sources if self.hides_expected and world.golden is not ABSENT else ())
         read = {check.id: getattr(check, "sources", ()) for check in verifier.checks}
         for check in reversed(result.checks):
             names = [name for name in read.get(check.id, ()) if check.failures and name not in shown]

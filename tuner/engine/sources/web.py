@@ -13,12 +13,11 @@ from urllib.parse import quote, urljoin, urlsplit
 from tuner.engine.catalogue import source_type
 from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.formats.json_values import parse_json_text
-from tuner.engine.sources.secrets import VARIABLE, variable, with_variables
+from tuner.engine.sources.secrets import URL_MARKS, VARIABLE, variable, with_variables
 from tuner.engine.sources.world import MAX_OBSERVED_BYTES, PAST_THE_CAP, BadParam, Unobserved, World, param_text
 from tuner.engine.values import Value
 
 URL_PLACE = rf"{VARIABLE}|\{{(\w+)\}}"
-URL_MARKS = "%/:=&?~#+!$,;'@()*[]"
 MAX_REDIRECTS = 10
 HTTP_TIMEOUT = Decimal(30)
 
@@ -35,7 +34,7 @@ def url_for(template: str, params: Mapping[str, Value]) -> str:
     url = re.sub(URL_PLACE, filled, template)
     if not re.match("(?i)https?://", url):
         raise TunerError(f"{template} is no http or https URL")
-    return quote(url, safe=URL_MARKS)
+    return quote(url, safe=URL_MARKS, errors="surrogateescape")
 
 
 def keeps_headers(old: str, new: str) -> bool:
@@ -50,6 +49,7 @@ def fetch(url: str, headers: dict[str, str], deadline: float) -> Value:
     opener = urllib.request.OpenerDirector()  # it follows no redirect, and takes every status as an answer
     for handler in (urllib.request.ProxyHandler(), urllib.request.HTTPHandler(), urllib.request.HTTPSHandler()):
         opener.add_handler(handler)
+    opener.add_handler(urllib.request.UnknownHandler())  # for a proxy of another kind
     for _ in range(MAX_REDIRECTS + 1):
         request = urllib.request.Request(url, headers=headers)
         with opener.open(request, timeout=max(0.01, deadline - monotonic())) as response:
@@ -94,10 +94,8 @@ def get_page(
     world: World, *, http_: str, headers: dict[str, Value] | None = None, timeout: Decimal = HTTP_TIMEOUT
 ) -> Value:
     """`{status, headers, body, json}` of a GET. Header names are in small letters; `json` may be null."""
-    url, sent = (
-        url_for(http_, world.params),
-        {k: with_variables(param_text(v)).strip() for k, v in (headers or {}).items()},
-    )
+    url = url_for(http_, world.params)
+    sent = {name: with_variables(param_text(value)).strip() for name, value in (headers or {}).items()}
     if bad := [name for name, text in sent.items() if not (text.isascii() and text.isprintable())]:
         raise TunerError(f"the header {bad[0]} holds a character that a header cannot")
     outcome: list[Any] = []
