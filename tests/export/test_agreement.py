@@ -13,6 +13,7 @@ import tuner
 from tuner.analysis.examples import written_example
 from tuner.config.bundled import bundled_verifiers
 from tuner.config.kinds import CHECKS, STEPS
+from tuner.config.parse import read_spec
 from tuner.config.parse_steps import split_step
 from tuner.engine.display import to_json
 from tuner.engine.values import to_value
@@ -21,6 +22,8 @@ PROJECT = Path(__file__).parents[2]
 ODD_VALUES = ["", " A b\n", "10", "```json\n{}\n```", None, True, 1.5, float("nan"), [], [2, "a", 2], {"a": [{}]}]
 # The options that a check requires. A new check with a required option needs its entry.
 CHECK_OPTIONS = {
+    "grounded": {"in": "log"},
+    "tools_called": {"tools": ["search"]},
     "overlap": {"min": 0.5, "fuzzy": 0.8},
     "similar": {"min": 0.7},
     "regex": {"pattern": r"\d"},
@@ -46,6 +49,10 @@ def step_verifiers(kind):
 
 def check_verifiers(kind):
     check = {"type": kind.name, **to_value(CHECK_OPTIONS.get(kind.name, {}))}
+    if kind.name in ("grounded", "tools_called"):
+        sources = {"sources": {"log": {"file": "log.txt"}}} if kind.name == "grounded" else {}
+        yield {**sources, "checks": [{**check, "otherwise": "fail"}]}
+        return
     yield {"checks": [check]}
     yield {"checks": [{**check, "negate": True}, {**check, "at": "$[?@ != null]", "otherwise": "warn"}]}
     alternatives = [{**check, "at": "$.x"}, {**check, "value": "10"} if kind.compares else {"type": "equals"}]
@@ -63,6 +70,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def exports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("exports")
+    write(folder, "log.txt", "10 of 2")
     # A format keeps the readers out, which the samples and the verifier `any_format` bring in.
     texts = {name: to_json({"format": "text", **written}) for name, (written, _) in CASES.items()} | {"any_format": ""}
     paths = {name: write(folder, f"{name}.yaml", text) for name, text in texts.items()} | bundled_verifiers()
@@ -95,7 +103,7 @@ def test_script_agrees_with_engine(exports, name):
     assert verdicts - {"error"}
 
 
-@pytest.mark.parametrize("name", bundled_verifiers())
+@pytest.mark.parametrize("name", [name for name in bundled_verifiers() if not read_spec(name).has_state])
 def test_script_prints_as_the_command_does(exports, name, capsysbinary):
     script = runpy.run_path(str(exports / f"verify_{name.replace('-', '_')}.py"))
     parser = script["add_check_options"](script["ArgumentParser"]())

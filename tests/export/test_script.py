@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -107,7 +108,7 @@ def test_names_and_goldens_stay_text(tmp_path, text):
 
 @given(st.lists(st.text() | st.sampled_from(["\\", '"', "'", "\n", "word " * 20, "汇总" * 30])).map("".join))
 def test_any_text_is_written_as_itself(text):
-    assert eval(Writer().write({text: [text]})) == {text: [text]}
+    assert eval(Writer(Path()).write({text: [text]})) == {text: [text]}
 
 
 def test_an_export_never_overwrites_the_verifiers_files(tmp_path):

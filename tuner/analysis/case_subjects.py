@@ -24,17 +24,20 @@ def case_reader(spec: VerifierSpec, timeout: float = DEFAULT_TIMEOUT) -> Callabl
     if spec.sources:
         from tuner.analysis.observed import case_observer  # slow to import
 
-        observe = case_observer(spec)
+        observe = case_observer(spec, trouble=Unfit)
 
     @cache
     def own_goldens() -> list[Value]:
         return [read(path, "golden") for path in spec.goldens]
 
     def read_case(case: Case) -> ReadCase:
-        if case.problem:
-            return ReadCase(case, Subject(Unfit(case.problem), [Unfit(case.problem)], {}, timeout))
+        if problem := case.problem or spec.lack_in(case.artifact, case.fields):
+            return ReadCase(case._replace(problem=problem), Subject(Unfit(problem), [Unfit(problem)], {}, timeout))
         goldens = [read(golden, "golden") for golden in case.goldens] or own_goldens()
-        fields = observe(case.artifact, case.goldens, case.fields) if observe else case.fields
+        try:
+            fields = observe(case.artifact, case.goldens, case.fields) if observe else case.fields
+        except Unfit as trouble:
+            return read_case(case._replace(problem=str(trouble)))
         return ReadCase(case, Subject(read(case.artifact, "artifact"), goldens, fields, timeout))
 
     return read_case

@@ -78,7 +78,7 @@ class Twins(NamedTuple):
 
 
 def judged(spec: VerifierSpec, read_cases: Iterable[ReadCase]) -> Generator[Progress, None, list[Twins]]:
-    reads_case = any(check.type == "rule" for check in spec.all_checks())
+    reads_case = bool(spec.sources) or any(check.type == "rule" for check in spec.all_checks())
     reads_input = any(step.kind.reach == "input" for step in spec.all_steps())
     distinct: dict[bytes, Twins] = {}
     judge = None

@@ -5,16 +5,18 @@ from functools import cache
 
 from tuner.config.build_state import build_state
 from tuner.config.spec import VerifierSpec
+from tuner.engine.errors import TunerError
 from tuner.engine.sources.state import snapshot_of, sources_read
 from tuner.engine.values import ABSENT, Value
 
 Observe = Callable[[object, Sequence[object], dict[str, Value]], dict[str, Value]]
 
 
-def case_observer(spec: VerifierSpec) -> Observe:
+def case_observer(spec: VerifierSpec, trouble: type[Exception] = TunerError) -> Observe:
     """Gives the fields of a case with a `snapshot`: its own, else the verifier's, else one of the live sources.
 
-    Secrets are hidden in a live one, since an analysis shows values in many ways.
+    Secrets are hidden in a live one, since an analysis shows values in many ways. An error in observing is raised as
+    `trouble`, but for a lack of consent, which is no single case's.
     """
     state = build_state(spec, trust=spec.trusted)._replace(stage=spec.stage)
     sources = [spec.sources[name] for name in sources_read(state.running)]
@@ -32,6 +34,12 @@ def case_observer(spec: VerifierSpec) -> Observe:
         if (given := case.get("snapshot", spec.snapshot)) is not None:
             return case | {"snapshot": snapshot_of(given)}
         once = alike and not any(check.recheck for check in spec.checks)
-        return case | {"snapshot": shared() if once else live(ABSENT if artifact is None else artifact, goldens, case)}
+        try:
+            seen = shared() if once else live(ABSENT if artifact is None else artifact, goldens, case)
+        except TunerError as error:
+            if not spec.trusted and state.observer.would_run(names := sources_read(state.running)):
+                state.observer.observe(names, state.world())  # it refuses, and lists what would run
+            raise trouble(str(error)) from None
+        return case | {"snapshot": seen}
 
     return observe

@@ -42,7 +42,8 @@ def read_subject(
 ) -> Subject:
     """Read the given artifact and goldens, else the verifier's own."""
     artifact = spec.artifact if artifact is None else artifact
-    if artifact is None and spec.needs_artifact:
+    recorded = spec.snapshot is not None or "snapshot" in (case or {})
+    if artifact is None and (spec.reads_artifact if recorded else spec.needs_artifact):
         raise TunerError("no artifact: give one, or name it in the verifier")
     read = reader_of(spec)
     expected = [read(golden, "golden") for golden in goldens or spec.goldens]

@@ -47,7 +47,7 @@ def artifact_of(members: dict[str, Value], columns: Columns, folder: Path) -> ob
         if inline not in (None, ""):
             raise Unfit("give `artifact` or `artifact_file`, not both")
         return file_of(members[columns.artifact_file], "artifact_file", folder)
-    if not columns.artifact:
+    if not columns.artifact and not (columns.snapshot and members[columns.snapshot] not in (None, "")):
         raise Unfit("it has no `artifact` or `artifact_file`")
     return to_value(inline)
 

@@ -129,7 +129,7 @@ class Layouts:
                 columns = self.of(tuple(record[1])) if isinstance(record[1], dict) else Columns()
             except Unfit:
                 return chain(head, records)
-            if columns.artifact or columns.artifact_file:
+            if columns.artifact or columns.artifact_file or columns.snapshot:
                 return chain(head, records)
             if len(head) == RECORDS_TO_FIND_COLUMNS:
                 break

@@ -59,5 +59,7 @@ def chosen_case(options: Namespace, spec: VerifierSpec) -> Case | None:
 
     require_one_artifact(options)
     case = find_case(cases_path(options, spec), options.case, mapping_of(options))
+    if lack := spec.lack_in(case.artifact, case.fields):
+        raise TunerError(f"the case {case.id}: {lack}")
     given = {} if options.input is None else {"input": options.input}
     return case._replace(goldens=options.golden or case.goldens, fields=case.fields | given)

@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     spec, subject = read_inputs(options)
     if options.picture:
-        write_picture(spec, subject, options.picture)
+        write_picture(spec, subject, options.picture, [options.artifact, *options.golden])
     if not options.json:
         return print_explanation(spec, subject)
     result = subject.judge(spec)
@@ -42,9 +42,11 @@ def run(options: Namespace) -> int:
     return EXIT_CODES[result.verdict]
 
 
-def write_picture(spec: VerifierSpec, subject: Subject, path: Path) -> None:
-    if any(own and own.resolve() == path.resolve() for own in (spec.artifact, *spec.goldens)):
-        raise TunerError(f"{path} is one of the verifier's own files: choose another name")
+def write_picture(spec: VerifierSpec, subject: Subject, path: Path, given: list[Path | None]) -> None:
+    observed = [spec.root / source.target for source in spec.sources.values() if source.type == "file"]
+    read = [spec.path, spec.artifact, *spec.goldens, *observed, *given]
+    if any(own and own.resolve() == path.resolve() for own in read):
+        raise TunerError(f"{path} is one of the files that are judged: choose another name")
     if (png := difference_png(spec, subject)) is None:
         raise TunerError("--picture needs an `image` check whose artifact and golden are both pictures")
     write_atomically(path, png)

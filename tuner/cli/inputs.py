@@ -57,13 +57,20 @@ def spec_of(options: Namespace) -> VerifierSpec:
     from tuner.engine.sources.options import read_snapshot, root_of
 
     snapshot = options.snapshot and read_snapshot(options.snapshot)
-    recorded = snapshot is not None or getattr(options, "cases", None) or not hasattr(options, "artifact")
-    options.trust = options.trust or (not recorded and trusted(spec))  # asked once
     return replace(spec, written_root=root_of(options) or spec.root, trusted=options.trust, snapshot=snapshot)
 
 
-def read_inputs(options: Namespace) -> tuple[VerifierSpec, Subject]:
-    spec = spec_of(options)
+def with_consent(spec: VerifierSpec) -> VerifierSpec:
+    """Ask, if the live sources are about to be observed and need it."""
+    return replace(spec, trusted=trusted(spec)) if spec.sources and not spec.trusted and spec.snapshot is None else spec
+
+
+def read_inputs(options: Namespace, spec: VerifierSpec | None = None) -> tuple[VerifierSpec, Subject]:
+    spec = spec or spec_of(options)
     if case := chosen_case(options, spec):
+        if spec.snapshot is not None:  # the flag goes before the case's own, as in `check`
+            case = case._replace(fields=case.fields | {"snapshot": spec.snapshot})
+        spec = spec if "snapshot" in case.fields else with_consent(spec)
         return spec, case_reader(spec, timeout_of(options))(case).subject
+    spec = with_consent(spec)
     return spec, read_subject(spec, artifact_of(options), options.golden, case_of(options), timeout_of(options))

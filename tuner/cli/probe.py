@@ -8,10 +8,11 @@ from pathlib import Path
 from rich.text import Text
 
 from tuner.analysis.probe import Brittle, Escape, ProbeReport, probe
+from tuner.analysis.probe.run import require_artifact_checks
 from tuner.analysis.probe.saving import save_escapes
 from tuner.analysis.subject import Subject, read_subject
 from tuner.cli.case_inputs import mapping_of
-from tuner.cli.inputs import add_inputs, add_json, case_of, read_inputs, spec_of, timeout_of
+from tuner.cli.inputs import add_inputs, add_json, case_of, read_inputs, spec_of, timeout_of, with_consent
 from tuner.cli.output import console, print_json
 from tuner.config.spec import VerifierSpec
 from tuner.engine.display import visible
@@ -28,16 +29,18 @@ def configure(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def read_goldens_first(options: Namespace) -> tuple[VerifierSpec, Subject]:
+def read_goldens_first(options: Namespace, spec: VerifierSpec) -> tuple[VerifierSpec, Subject]:
     """The verifier's own artifact is only a fallback here, so there may be none."""
-    spec = spec_of(options)
-    subject = read_subject(spec, spec.artifact or "", options.golden, case_of(options), timeout_of(options))
+    spec = with_consent(spec)
+    for_sources = next(iter(options.golden or spec.goldens), "") if spec.sources else ""
+    subject = read_subject(spec, spec.artifact or for_sources, options.golden, case_of(options), timeout_of(options))
     return spec, subject if spec.artifact else replace(subject, actual=ABSENT)
 
 
 def run(options: Namespace) -> int:
     given = bool(options.artifact or options.case or options.cases)
-    spec, subject = read_inputs(options) if given else read_goldens_first(options)
+    require_artifact_checks(spec := spec_of(options))  # before anything is observed
+    spec, subject = read_inputs(options, spec) if given else read_goldens_first(options, spec)
     if given and not subject.passes(spec):
         failure = next(failure for check in subject.judge(spec).checks for failure in check.failures)
         raise TunerError(f"the artifact does not pass ({failure.message}); give one that does, or none for the golden")

@@ -24,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if wants_cases(options, spec := spec_of(options)):
         return run_on_cases(options, spec)
-    spec, subject = read_inputs(options)
+    spec, subject = read_inputs(options, spec)
     advice = suggest(spec, subject)
     usable = [one.text for one in advice.suggestions if options.lossy or one.risk != "lossy"]
     text = spec.text if advice.verdict == "pass" else next(iter(usable), None)

@@ -2,29 +2,63 @@
 
 import asyncio
 import io
+import os
 import time
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from itertools import islice
 from pathlib import Path
 
 from tuner.analysis.live import stamp_of
 from tuner.cli.case_inputs import cases_path, chosen_case
+from tuner.cli.consent import trusted, would_run
 from tuner.config.bundled import find_verifier
 from tuner.config.parse import read_spec
 from tuner.config.problems import short_path
+from tuner.config.spec import VerifierSpec
 from tuner.engine.display import to_json, visible
 from tuner.engine.errors import TunerError
 from tuner.tui.watcher import Watcher
 
 Check = Callable[[Namespace], int]
+MAX_WATCHED = 5000  # of one folder's files
 
 
 def watch(check: Check, options: Namespace) -> int:
     if options.artifact == Path("-"):
         raise TunerError("--watch needs a file: standard input can be read only once")
-    asyncio.run(keep_checking(check, options))
+    asyncio.run(keep_checking(check if options.trust else consenting(check, options), options))
     return 0
+
+
+def consenting(check: Check, options: Namespace) -> Check:
+    """Ask once. A yes holds for what was shown, not for what an edit of the verifier adds later."""
+    agreed: set[str] = set()
+    with suppress(TunerError):
+        spec = read_spec(options.verifier).at_stage(options.stage)
+        case = chosen_case(options, spec)
+        if not (options.snapshot or (case and "snapshot" in case.fields)) and trusted(spec):
+            agreed = set(would_run(spec))
+
+    def check_agreed(options: Namespace) -> int:
+        trust = bool(agreed) and agreed.issuperset(would_run(read_spec(options.verifier).at_stage(options.stage)))
+        return check(Namespace(**vars(options) | {"trust": trust}))
+
+    return check_agreed
+
+
+def source_files(spec: VerifierSpec, root: Path) -> Iterator[Path]:
+    """What the file, folder and SQLite sources read. A folder's own stamp tells of files that come and go."""
+    for source in (spec.sources[name] for check in spec.checks for name in check.sources):
+        if source.type == "file":
+            yield root / source.target
+        elif source.type == "database" and not source.is_postgres:
+            yield from (root / source.target, root / f"{source.target}-wal")
+        elif source.type == "folder":
+            yield (top := root / source.target)
+            below = (Path(folder, name) for folder, folders, files in os.walk(top) for name in (*folders, *files))
+            yield from islice(below, MAX_WATCHED)
 
 
 async def keep_checking(check: Check, options: Namespace) -> None:
@@ -55,7 +89,7 @@ def files_of(options: Namespace, earlier: dict[Path, str]) -> dict[Path, str]:
         verifier = find_verifier(options.verifier)
     roles = {verifier: "verifier"}
     try:
-        spec = read_spec(verifier)
+        spec = read_spec(verifier).at_stage(options.stage)
         roles |= dict.fromkeys(spec.schema_files, "schema")
         if options.case is not None:
             roles[cases_path(options, spec)] = "cases"
@@ -65,7 +99,13 @@ def files_of(options: Namespace, earlier: dict[Path, str]) -> dict[Path, str]:
     goldens = (case and case.goldens) or options.golden or spec.goldens
     artifact = case.artifact if case else options.artifact or spec.artifact
     sources = [*((golden, "golden") for golden in goldens), (artifact, "artifact")]
-    return roles | {source: role for source, role in sources if isinstance(source, Path)}
+    if options.snapshot:
+        sources.append((options.snapshot, "snapshot"))
+    elif not (case and "snapshot" in case.fields):
+        evidence = options.evidence and os.path.abspath(options.evidence)  # each run writes it
+        observed = source_files(spec, Path(options.root or spec.root))
+        sources[:0] = [(path, "source") for path in observed if os.path.abspath(path) != evidence]
+    return {source: role for source, role in sources if isinstance(source, Path)} | roles
 
 
 def outcome(check: Check, options: Namespace) -> tuple[str, str]:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from tuner.config.cursor import Place, place_between
-from tuner.config.kinds import CHECKS, STEPS, summary_of
-from tuner.config.options import REQUIRED, Option, default_text, step_options, without_none
+from tuner.config.kinds import CHECKS, STEPS, source_kinds, summary_of
+from tuner.config.options import REQUIRED, Option, default_text, own_options, step_options, without_none
 from tuner.config.parse import TOP_OPTIONS
-from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, check_options
+from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, RECHECK_OPTIONS, check_options
 from tuner.config.parse_criteria import FIGURES
 
 TYPE = Option("type", str, REQUIRED, "the kind of check")
-OPENING_LINES = ("checks", "of")
+OPENING_LINES = ("checks", "of", "params", "sources")
 
 
 class Offer(NamedTuple):
@@ -45,6 +45,10 @@ def offers_at(place: Place) -> list[Offer]:
                 Offer(name, summary_of(CHECKS[name]) if name in CHECKS else "One of several checks holds.")
                 for name in CHECK_TYPES
             ]
+        case ("sources", _) if not depth and place.takes_key:
+            return source_offers(place)
+        case ("recheck",) if depth:
+            return key_offers(RECHECK_OPTIONS, place)
         case ("criteria",) if not depth:
             return [Offer(name, "a figure of `eval`") for name in FIGURES]
         case ("normalize",):
@@ -57,6 +61,14 @@ def offers_at(place: Place) -> list[Offer]:
         case (key,):
             return value_offers(option for option in options if option.name == key)
     return []
+
+
+def source_offers(place: Place) -> list[Offer]:
+    """The types, and once one is written, its options."""
+    kinds = source_kinds()
+    if written := next((kinds[key] for key in place.mappings[-1] if key in kinds), None):
+        return key_offers(own_options(written), place)
+    return [Offer(name, summary_of(kind), ": ") for name, kind in kinds.items()]
 
 
 def step_offer(name: str, place: Place) -> Offer:

@@ -4,10 +4,10 @@ import typing
 from decimal import Decimal
 from typing import Any, Literal
 
-from tuner.config.kinds import CHECKS, STEPS, summary_of
-from tuner.config.options import REQUIRED, Option, step_options, without_none
+from tuner.config.kinds import CHECKS, STEPS, source_kinds, summary_of
+from tuner.config.options import REQUIRED, Option, own_options, step_options, without_none
 from tuner.config.parse import FORMAT_VERSION, TOP_OPTIONS
-from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, check_options
+from tuner.config.parse_checks import CHECK_TYPES, COMMON_OPTIONS, RECHECK_OPTIONS, check_options
 from tuner.engine.catalogue import StepKind
 from tuner.engine.likeness import Share, WordMatcher
 from tuner.engine.paths import Selector
@@ -27,6 +27,9 @@ PARSED_APART: dict[str, Schema] = {
     "checks": CHECK_LIST,
     "of": CHECK_LIST,
     "criteria": one_or_more({"type": "string"}, {"type": "null"}),
+    "params": {"type": ["object", "null"], "additionalProperties": {"type": "string", "pattern": r"^\$"}},
+    "sources": {"type": ["object", "null"], "additionalProperties": {"$ref": "#/definitions/source"}},
+    "recheck": {"allOf": [{"$ref": "#/definitions/recheck"}]},
     "schema": {"type": ["object", "string", "boolean"]},
 }
 PLAIN_TYPES: dict[Any, Schema] = {
@@ -103,6 +106,11 @@ def check_schema() -> Schema:
     return {"type": "object", "required": ["type"], "properties": properties, "allOf": by_type}
 
 
+def source_schema() -> Schema:
+    kinds = source_kinds().values()
+    return {"anyOf": [{"description": summary_of(kind)} | mapping_schema(own_options(kind)) for kind in kinds]}
+
+
 def format_schema() -> Schema:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -110,5 +118,10 @@ def format_schema() -> Schema:
         **mapping_schema(TOP_OPTIONS),
         "type": ["object", "null"],  # an empty file is a verifier too
         "not": {"type": "object", "required": ["golden", "goldens"]},
-        "definitions": {"step": step_schema(), "check": check_schema()},
+        "definitions": {
+            "step": step_schema(),
+            "check": check_schema(),
+            "source": source_schema(),
+            "recheck": mapping_schema(RECHECK_OPTIONS),
+        },
     }

@@ -154,9 +154,18 @@ class VerifierSpec:
         return self.checks[0].stage
 
     @property
+    def reads_artifact(self) -> bool:
+        return any(check.reads_artifact for check in self.checks)
+
+    @property
     def needs_artifact(self) -> bool:
         read = (self.sources[name] for check in self.checks for name in check.sources)
-        return any(check.reads_artifact for check in self.checks) or any(source.params for source in read)
+        return self.reads_artifact or any(source.params for source in read)
+
+    def lack_in(self, artifact: object, fields: Mapping[str, Value]) -> str:
+        """Why a case that is only a snapshot cannot be judged, if so."""
+        lacks = artifact is None and "snapshot" in fields and self.reads_artifact
+        return "it has no `artifact`, and the checks read one; --map artifact=COLUMN names it" * lacks
 
     @property
     def written_checks(self) -> list[CheckSpec]:

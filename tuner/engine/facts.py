@@ -2,70 +2,82 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from datetime import date, datetime
+from decimal import MAX_PREC, Context
 from typing import NamedTuple
 
-from tuner.engine.dates import read_date
-from tuner.engine.numbers import numeral_spans, read_number
+from tuner.engine.moments_in_text import MOMENT_IN_TEXT, moment_keys
+from tuner.engine.numbers import CURRENCY_SIGNS, numeral_spans, read_number
 
-FACT_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-FACT = rf"""(?ax) (?<![A-Za-z\d]) (?:
-    (?P<day> \d{{4}}[-/]\d\d?[-/]\d\d? | \d\d?/\d\d?/\d{{4}} | \d{{4}}\ ?年\ ?\d\d?\ ?月\ ?\d\d?\ ?日
-           | {FACT_MONTH}\ \d\d?(?:st|nd|rd|th)?,?\ \d{{4}} | \d\d?(?:st|nd|rd|th)?\ {FACT_MONTH},?\ \d{{4}} )
-    (?!\d|-\w)
-    (?: (?:T|,?\ (?:at\ )?) (?P<at>CLOCK) (?P<zone>Z\b|\ UTC\b|[-+]\d\d:?\d\d\b)? )?
-  | (?P<yearless> {FACT_MONTH}\ \d\d?(?:st|nd|rd|th)?\b | \d\d?(?:st|nd|rd|th)?\ {FACT_MONTH}(?![a-z]) )
-  | (?P<clock>CLOCK) Z?
-  | (?P<number> (?:\d++[.,]){{0,6}}\d++ (?:[eE][-+]?\d{{1,4}})? (?:-?[A-Za-z]++|-[\d.,]*\d)? (?![\w]|[-.]\w) )
-  | (?P<id> [A-Za-z\d]++ (?:[-_.][A-Za-z\d]++)*+ ) )""".replace(
-    "CLOCK", r"\d\d?:\d\d(?::\d\d(?:\.\d++)?)?(?!\d)(?:\ ?[AaPp][Mm]\b)?"
+# Digits before any other letters are an id, such as the seat 12B or the commit 1234abc.
+UNIT_AFTER_DIGITS = (
+    r"(?:(?i:[num]?s|secs?|mins?|h|hrs?|[kmc]?m|[kmg]?g|ml|mi|ft|in|lbs?|oz|px|pt|x|st|nd|rd|th|k|bn|[kmgtp]i?b"
+    r"|[kmg]?bps|[kmg]?hz|[kmg]wh?|mah|mph|[rqf]ps|rpm|usd|eur|gbp|(?:sec|second|minute|hour|day|week|byte)s?)"
+    r"|(?<!\d{5})[dwyVWL]|-[a-z]{3,}+(?<![a-f]{4}))"
 )
-LIST_MARK = r"(?m)^[ \t]*+\d\d?[.)](?=\s)"
+FACT = rf"""(?ax) (?:(?<![A-Za-z\d])|(?=[凌早上中下晚])) (?=[A-Za-z\d凌早上中下晚]) (?:
+    {MOMENT_IN_TEXT}
+  | (?P<number> (?:\d++[.,]){{0,6}}\d++ (?:[eE][-+]?\d{{1,4}})? (?:-(?P<upto>(?:\d++[.,]){{0,6}}\d++))?
+                {UNIT_AFTER_DIGITS}? (?!\w|[-.]\w) )
+  | (?P<id> [A-Za-z\d]++ (?:[-_.][A-Za-z\d]++)*+ ) )"""
+MAGNITUDE = r"(?a)(?:[kKMB]|bn|\ ?(?i:thousand|million|billion|trillion))\b|\ ?(?:[十百千万]?[万亿]|千(?![克米瓦]))"
+POWERS_OF_TEN = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
+POWERS_OF_TEN |= {"十": 1, "百": 2, "千": 3, "万": 4, "亿": 8}
+NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 class Fact(NamedTuple):
     written: str
     keys: list[Hashable]  # it is found if a source offers one of these
-    offers: list[Hashable]  # the coarser facts that it also states
+    offers: list[Hashable]  # itself, and the coarser facts that it also states
 
 
-def clock_parts(text: str) -> tuple[int, ...]:
-    """Hour and minute, and the second where it is written."""
-    hour, *rest = map(int, re.findall(r"\d+", text.partition(".")[0]))
-    half = text[-2:].lower()
-    return (hour % 12 + 12 * (half == "pm") if half in ("am", "pm") else hour, *rest)
+def without_list_marks(text: str) -> str:
+    """Drop the numbers of a list's items, as long as they count up from 1."""
+    following = {1}
+
+    def drop(mark: re.Match[str]) -> str:
+        if (number := int(mark[1])) not in following:
+            return mark[0]
+        following.add(number + 1)
+        return ""
+
+    return re.sub(r"(?m)^[ \t#*]*+([0-9]{1,3})[.)](?=\*{0,2}[ \t]++\S)", drop, text)
 
 
-def dated_fact(match: re.Match[str]) -> Fact:
-    day: Hashable = read_date(match["day"]) or match["day"]
-    offers: list[Hashable] = [day, *([day.year, ("day", day.month, day.day)] if isinstance(day, date) else [])]
-    if not match["at"]:
-        return Fact(match[0], [day], offers)
-    clock = clock_parts(match["at"])
-    offers += [clock, clock[:2], (day, clock), (day, clock[:2])]
-    instant = match["zone"] and isinstance(day, date) and read_date(f"{day} {match['at']}{match['zone']}")
-    if not isinstance(instant, datetime):
-        return Fact(match[0], [(day, clock)], [*offers, ("unzoned", day, clock), ("unzoned", day, clock[:2])])
-    second, minute = instant.replace(microsecond=0), ("minute", instant.replace(second=0, microsecond=0))
-    return Fact(match[0], [second if clock[2:] else minute, ("unzoned", day, clock)], [*offers, second, minute])
+def is_quantity(match: re.Match[str]) -> bool:
+    """A number or a range such as 10-20, which 20260917-0011 is not."""
+    if not match["upto"]:
+        return bool(match["number"])
+    low, high = read_number(match["number"].partition("-")[0]), read_number(match["upto"])
+    return low is not None and high is not None and low < high
 
 
-def facts_in(text: str) -> Iterator[Fact]:
-    rest = list(text := re.sub(LIST_MARK, "", text))
+def number_fact(text: str, start: int, end: int, written: str) -> Fact:
+    if (number := read_number(text[start:end])) is None:
+        return Fact(written[start:end], [text[start:end]], [text[start:end]])
+    exact = Context(MAX_PREC)
+    if scale := re.compile(MAGNITUDE).match(text, end):
+        word, end = scale[0].strip().lower(), scale.end()
+        number = number.scaleb(POWERS_OF_TEN.get(word) or sum(map(POWERS_OF_TEN.__getitem__, word)), exact)
+    number = number.normalize(exact)
+    key = f"{number:f}" if abs(number.adjusted()) < 30 else str(number)
+    return Fact(written[start:end], [key], [key])
+
+
+def facts_in(written: str) -> Iterator[Fact]:
+    text = (written := without_list_marks(written)).translate(NARROW_DIGITS)
+    rest, position = [], 0
     for match in re.finditer(FACT, text):
-        written = match[0]
-        if match["number"] or not any(map(str.isdigit, written)):
+        start, end = match.span()
+        if match["id"] and not re.search("[0-9]", match["id"]):
             continue
-        rest[match.start() : match.end()] = " " * len(written)
-        if match["day"]:
-            yield dated_fact(match)
-        elif match["yearless"] and isinstance(day := read_date(f"{written} 2000"), date):
-            yield Fact(written, [("day", day.month, day.day)], [("day", day.month, day.day)])
-        elif match["clock"]:
-            yield Fact(written, [clock := clock_parts(match["clock"])], [clock, clock[:2]])
-        else:
-            yield Fact(written, [written], [written])
-    text = "".join(rest)
+        billions = start and text[start - 1] in CURRENCY_SIGNS and re.fullmatch(r"[\d.]++B", match[0])
+        if billions or is_quantity(match):
+            continue
+        rest += [text[position:start], " " * (end - start)]
+        position = end
+        is_id = match["id"] or match["number"]
+        yield Fact(written[start:end], *(([match[0]], [match[0]]) if is_id else moment_keys(match)))
+    text = "".join([*rest, text[position:]])
     for start, end in numeral_spans(text):
-        number = read_number(written := text[start:end])
-        yield Fact(written, [written if number is None else number], [written if number is None else number])
+        yield number_fact(text, start, end, written)

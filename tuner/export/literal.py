@@ -105,7 +105,8 @@ class Writer:
             return repr(value)
         if isinstance(value, bytes):
             pieces = [("", bytes_literal(value[start : start + 24])) for start in range(0, len(value), 24)]
-            return Group("(", list(pieces), ")", separator="") if pieces[1:] else bytes_literal(value)
+            whole = bytes_literal(value)
+            return Group("(", list(pieces), ")", separator="", whole=whole) if pieces[1:] else whole
         if isinstance(value, str):
             return text_literal(value)
         if isinstance(value, Decimal):

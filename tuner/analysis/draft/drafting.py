@@ -16,6 +16,7 @@ from tuner.config.parse import parse_spec
 from tuner.config.yaml_text import flow
 from tuner.engine.display import visible
 from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.pictures import Picture
 from tuner.engine.formats.yaml_values import parse_yaml
 from tuner.engine.report import Result
 from tuner.engine.values import Value
@@ -79,6 +80,22 @@ def value_line(example: Example) -> str:
     return f"    value: {value}  # the example, in place of a golden"
 
 
+def picture_draft(example: Example, artifact: Path, golden: Path | None, copy: Path | None, folder: Path) -> Draft:
+    if not (right := golden or copy):
+        raise TunerError("a picture does not fit into the draft: give a golden, or -o FILE to keep a copy")
+    lines = [
+        f"artifact: {name_from(folder, artifact)}",
+        f"golden: {name_from(folder, right)}" + "  # a copy of the example" * (not golden),
+        "checks:",
+        "  - id: picture",
+        "    type: image",
+        "    max_diff: 0  # the share of the pixels that may differ",
+        "    # ignore: [[0, 0, 100, 20]]  # boxes that are not compared: left, top, right, bottom",
+    ]
+    text = "\n".join(lines) + "\n"
+    return Draft(text, example.subject.judge(parse_spec(text, folder / "draft.yaml")), 0, copy)
+
+
 def draft(artifact: Path, golden: Path | None, folder: Path, name: str | None = None) -> Draft:
     """Draft a verifier that is to be saved in `folder`, writing nothing.
 
@@ -90,6 +107,8 @@ def draft(artifact: Path, golden: Path | None, folder: Path, name: str | None = 
     example = read_example(artifact, golden)
     suffix = ".txt" if isinstance(example.subject.actual, Unfit) else artifact.suffix
     copy = folder / f"{name}.golden{suffix}" if name and not golden else None
+    if isinstance(example.expected, Picture):
+        return picture_draft(example, artifact, golden, copy, folder)
     examples = [example.expected]
     volatile = [step for step in volatile_steps(*examples) if holds({"type": "equals", "normalize": [step]}, examples)]
     top, own, explained = needed_steps(example, volatile)

@@ -20,6 +20,7 @@ from tuner.config.build_steps import enabled
 from tuner.config.spec import VerifierSpec
 from tuner.engine.display import show, show_path, to_json
 from tuner.engine.errors import TunerError, Unfit
+from tuner.engine.formats.pictures import Picture
 from tuner.engine.formats.reader import Unparsed
 from tuner.engine.values import ABSENT, Value, same
 
@@ -32,9 +33,20 @@ MOST_GOLDENS = 4
 CAUSES: dict[str, Cause] = {"step": "step", "check": "check", "overruled": "check", "unchecked": "unchecked"}
 
 
+def require_artifact_checks(spec: VerifierSpec) -> None:
+    if not spec.reads_artifact:
+        raise TunerError(
+            "nothing to probe: a probe varies the artifact, and these checks read only sources; "
+            "to try wrong end states, give `tuner eval` cases with a `snapshot`"
+        )
+
+
 def probe(spec: VerifierSpec, subject: Subject, prefer: Start = "artifact") -> ProbeReport:
     """Probe the subject's artifact or its goldens: those that are preferred if they pass, else the other."""
+    require_artifact_checks(spec)
     start, subjects = starting_points(spec, subject, prefer)
+    if any(isinstance(one.actual, Picture) for one in subjects):
+        raise TunerError("nothing to probe: a probe varies text and data, and this is a picture")
     probes = [Probe(spec, one) for one in subjects]
     escapes: dict[Hashable, Escape] = {}
     brittle: dict[Hashable, Brittle] = {}

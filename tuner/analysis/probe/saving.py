@@ -11,6 +11,8 @@ from tuner.cases.editing import append_cases
 from tuner.cases.reading import read_cases
 from tuner.config.spec import VerifierSpec
 from tuner.engine.display import to_json
+from tuner.engine.errors import Unfit
+from tuner.engine.formats.pictures import Picture
 from tuner.engine.values import Value
 
 
@@ -26,7 +28,8 @@ def save_escapes(
     """Append the escapes that the file lacks, labelled `fail`, and say how many those were."""
     goldens = [source_of(spec, golden, "golden") for golden in subject.goldens if spec.needs_golden]
     asked = subject.case.get("input") or ""
-    shared = {key: value for key, value in (("goldens", goldens), ("input", asked)) if value}
+    seen = {name: one for name, one in subject.case.get("snapshot", {}).items() if not isinstance(one, Unfit | Picture)}
+    shared = {key: value for key, value in (("goldens", goldens), ("input", asked), ("snapshot", seen)) if value}
     cases = list(read_cases(path, mapping)) if path.is_file() and path.stat().st_size else []
     known = {name_for(case.artifact, case.fields.get("input") or "", *case.goldens) for case in cases}
     known |= {case.id for case in cases}

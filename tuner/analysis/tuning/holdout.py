@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tuner.analysis.case_subjects import ReadCase
 from tuner.analysis.tally import Z_95, Tally
+from tuner.cases.case import Case
 from tuner.engine.errors import TunerError
 
 HELD_SHARE = 0.25
@@ -20,19 +21,23 @@ class Split(NamedTuple):
     held: list[ReadCase]
 
 
+def answer_of(case: Case) -> object:
+    return (case.artifact, case.fields["snapshot"]) if "snapshot" in case.fields else case.artifact
+
+
 def group_of(read: ReadCase) -> str:
     """Without a `group`, cases of one question, or else of the same goldens, still belong together."""
     case = read.case
     if case.group is not None:
         return f"group {case.group}"
-    return repr(case.fields.get("input") or case.goldens or case.artifact)
+    return repr(case.fields.get("input") or case.goldens or answer_of(case))
 
 
 def split(cases: Sequence[ReadCase], seed: int) -> Split:
     """Split labelled cases. Both parts come in an order that only the seed decides."""
     groups = groups_of(cases, group_of)
     if len(groups) < 20 and all(read.case.group is None for read in cases):  # such goldens are classes, not questions
-        groups = groups_of(cases, lambda read: repr((read.case.artifact, read.case.goldens)))
+        groups = groups_of(cases, lambda read: repr((answer_of(read.case), read.case.goldens)))
     if len(groups) < 2:
         raise TunerError("all labelled cases are of one group, so none can be held out: add cases of other groups")
     order = sorted(groups, key=lambda key: hashlib.sha256(f"{seed} {key}".encode(errors="replace")).digest())

@@ -36,7 +36,7 @@ class Target(NamedTuple):
         """The top-level steps serve no other check, so they are searched too."""
         steps = self.spec.steps
         plain = all(step.path is None and step.kind.reach not in ("node", "lists", "containers") for step in steps)
-        return len(self.spec.checks) == 1 and not self.check.path and plain
+        return len(self.spec.written_checks) == 1 and not self.spec.params and not self.check.path and plain
 
     @property
     def own_steps(self) -> list[StepSpec]:
@@ -71,18 +71,19 @@ class Target(NamedTuple):
         """The verifier's data with the plan in this check's place."""
         data = data_of(self.spec.text)
         checks = list(data.get("checks", [{}]))
+        number = self.spec.written_checks.index(self.check)  # among those of all stages
         shared = plan.shared + (plan.tails[0] if len(plan.tails) == 1 else ())
         alternatives = [
             one.written() | ({"normalize": [step.written for step in steps]} if steps and len(plan.tails) > 1 else {})
             for steps, one in plan.alternatives
         ]
         body = alternatives[0] if len(alternatives) == 1 else {"type": "any", "of": alternatives}
-        kept = {key: value for key, value in checks[self.number].items() if key in KEPT_KEYS}
-        checks[self.number] = {key: kept[key] for key in kept.keys() & {"id"}} | {"type": body["type"]} | kept | body
+        kept = {key: value for key, value in checks[number].items() if key in KEPT_KEYS}
+        checks[number] = {key: kept[key] for key in kept.keys() & {"id"}} | {"type": body["type"]} | kept | body
         switched_off = [
             step.written for step in [*self.spec.steps * self.owns_top, *self.check.steps] if not step.enabled
         ]
-        owner = data if self.owns_top else checks[self.number]
+        owner = data if self.owns_top else checks[number]
         owner["normalize"] = [step.written for step in shared] + switched_off
         return data | {"checks": checks}
 

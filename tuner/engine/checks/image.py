@@ -33,7 +33,7 @@ def pixel_difference(actual: Any, golden: Any, ignore: Sequence[Sequence[int]]) 
 def image_mistake(max_diff: Decimal = Decimal(0), ignore: Sequence[Sequence[int]] = ()) -> str | None:
     if not 0 <= max_diff < 1:
         return "`max_diff` is a share of the pixels, from 0 to below 1"
-    boxes = all(len(box) == 4 and 0 <= box[0] < box[2] and 0 <= box[1] < box[3] for box in ignore)
+    boxes = all(len(box) == 4 and 0 <= box[0] < box[2] < 2**31 and 0 <= box[1] < box[3] < 2**31 for box in ignore)
     return None if boxes else "`ignore` is a list of boxes, each [left, top, right, bottom]"
 
 

@@ -1,10 +1,11 @@
 """Pictures as values."""
 
 import io
+import struct
 import warnings
 from typing import Any
 
-from tuner.engine.errors import Unfit
+from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.formats.syntax import PastLimit
 from tuner.engine.packages import needs_package
 
@@ -13,9 +14,11 @@ PICTURE_FORMATS = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "PPM"]  # Pillow's other
 
 
 def pillow() -> tuple[Any, Any]:
-    with needs_package("pillow"):
-        from PIL import Image, ImageChops
-
+    try:
+        with needs_package("pillow"):
+            from PIL import Image, ImageChops
+    except TunerError as error:
+        raise TunerError(f"{error}, which is the extra `image` of verifier-tuner") from None
     return Image, ImageChops
 
 
@@ -28,6 +31,8 @@ class Picture:
     def pixels(self) -> Any:
         """Pillow's image, with four bytes for each pixel."""
         module, _ = pillow()
+        from PIL import ImageOps
+
         try:
             with (
                 warnings.catch_warnings(action="ignore"),
@@ -37,6 +42,7 @@ class Picture:
                     raise module.DecompressionBombError
                 if getattr(image, "is_animated", False):
                     raise Unfit("it has several frames, and only still pictures are compared")
+                ImageOps.exif_transpose(image, in_place=True)  # as it is shown
                 if image.mode.startswith(("I", "F")):  # converting would clip its 16 or 32 bits
                     return module.frombytes(
                         "RGBA", image.size, (image if image.mode == "F" else image.convert("I")).tobytes()
@@ -44,7 +50,7 @@ class Picture:
                 return image.convert("RGBA")
         except module.DecompressionBombError:
             raise Unfit(f"it is past the limit of {MAX_PIXELS:,} pixels") from None
-        except (OSError, ValueError, SyntaxError, EOFError) as error:
+        except (OSError, ValueError, SyntaxError, EOFError, LookupError, TypeError, struct.error) as error:
             unknown = isinstance(error, module.UnidentifiedImageError)
             raise Unfit(
                 "it is no PNG, JPEG, GIF, WebP, BMP, PGM or PPM picture" if unknown else f"it is damaged: {error}"
