@@ -49,7 +49,7 @@ def passing(verifier, name):
     return {file.name for file in artifacts(name) if verifier.verify(file).verdict == "pass"}
 
 
-@pytest.mark.parametrize("name", bundled_verifiers())
+@pytest.mark.parametrize("name", PASSING)
 def test_a_sample_passes_these_artifacts_and_fails_the_rest(name):
     codes = {file.name: run("check", name, file).code for file in artifacts(name)}
     assert codes == dict.fromkeys(codes, 1) | dict.fromkeys(PASSING[name], 0)
@@ -62,7 +62,7 @@ def test_one_step_rescues_a_false_negative_and_nothing_else(name, artifact, chec
     assert passing(rescued, name) == {*PASSING[name], artifact}
 
 
-@pytest.mark.parametrize("name", bundled_verifiers())
+@pytest.mark.parametrize("name", PASSING)
 def test_a_sample_has_labelled_cases_with_a_false_negative_to_rescue(name):
     counts = run("eval", name, "--json").json
     assert (counts["errors"], counts["unlabelled"]) == (0, 0)
