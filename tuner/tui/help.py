@@ -50,12 +50,12 @@ def side_by_side(left: list[Content], right: list[Content], column: int) -> list
 def help_text(width: int) -> Content:
     """All keys come first, in two columns; on a small screen, without their headings."""
     groups = {group: [(key.label, key.meaning) for key in keys if key.keys] for group, keys in KEYS.items()}
-    groups["Anywhere"] = list(MOVING.items())
     if width < ROOMY:
         keys = section("", ((f"{label} ", meaning) for group in groups.values() for label, meaning in group), 2)[1:-1]
         half = (len(keys) + 1) // 2
-        rows = [*side_by_side(keys[:half], keys[half:], width // 2), Content()]
+        rows = [*side_by_side(keys[:half], keys[half:], width // 2), Content(), *section("Anywhere", MOVING.items())]
     else:
+        groups["Anywhere"] = list(MOVING.items())
         left: list[Content] = []
         right: list[Content] = []
         for group, entries in groups.items():
