@@ -15,5 +15,6 @@ def own_theme(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.getbasetemp() / "config"))
     monkeypatch.delenv("TEXTUAL_THEME", raising=False)
 
+
 # A job in the background ignores Ctrl+C, and so would the commands that the tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -124,3 +124,10 @@ def test_a_plain_check_imports_nothing_that_sources_need(folder):
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
     assert printed[0] == "PASS"
     assert not {"urllib.request", "sqlite3", "subprocess", "PIL"} & set(printed)
+
+
+def test_suggest_keeps_to_the_checkpoint(tmp_path):
+    checks = "[{type: equals, from: log, value: ok, stage: early}, {type: equals, from: log, value: done}]"
+    verifier = write(tmp_path, "v.yaml", f"sources: {{log: {{file: log.txt}}}}\nchecks: {checks}")
+    write(tmp_path, "log.txt", "ok\n")
+    assert run("suggest", verifier, "--stage", "early", "--json").json["suggestions"][0]["steps"] == ["trim"]

@@ -16,7 +16,8 @@ def headline(explanation: Explanation) -> list[tuple[str, bool]]:
         return [*[(f"rests on lossy {lossy}", True)] * bool(lossy), (f"only with {names}", False), strict]
     checks = [check for check in explanation.checks if not check.depth]
     deciding = [check.id for check in checks if check.verdict == explanation.verdict]
-    verb = ("does not hold", "do not hold")[len(deciding) > 1]
+    verbs = ("is undecided", "are undecided") if explanation.verdict == "unknown" else ("does not hold", "do not hold")
+    verb = verbs[len(deciding) > 1]
     phrases = [(f"{', '.join(deciding)} {verb}", False)]
     if harmful := [step.name for step in explanation.steps if step.status == "harmful"]:
         phrases.append((f"harmful: {', '.join(harmful)}", True))

@@ -7,7 +7,7 @@ from tuner.analysis.evaluation import Judge
 from tuner.analysis.suggest import Suggestion
 from tuner.analysis.suggest.search import failures_in, searched
 from tuner.analysis.suggest.variants import steps_by_owner, switched
-from tuner.config.parse import parse_spec
+from tuner.config.parse import edited_spec
 from tuner.config.spec import VerifierSpec
 from tuner.engine.catalogue import RISKS
 from tuner.engine.report import Failure
@@ -22,7 +22,7 @@ PROVEN = 25  # a lossy remedy that so many searches ended at is no longer search
 class Remedy:
     def __init__(self, spec: VerifierSpec, suggestion: Suggestion, timeout: float) -> None:
         self.suggestion, self.uses = suggestion, 0
-        variant = parse_spec(suggestion.text, spec.path)
+        variant = edited_spec(spec, suggestion.text)
         self.judge = Judge(variant, timeout)
         self.parts = [Judge(part, timeout) for part in self.less_one_step(variant)]
 

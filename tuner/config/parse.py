@@ -71,6 +71,11 @@ def parse_spec(text: str, path: Path) -> VerifierSpec:
         raise VerifierError(path, line_of(text, mistake.address), str(mistake), mistake.file) from None
 
 
+def edited_spec(spec: VerifierSpec, text: str) -> VerifierSpec:
+    """A verifier after an edit of its steps, at the same stage."""
+    return parse_spec(text, spec.path).at_stage(spec.stage)
+
+
 def spec_of(written: Value, text: str, path: Path) -> VerifierSpec:
     if isinstance(written, dict) and (version := show(written.get("version", FORMAT_VERSION)).strip('"')) != "1":
         raise Mistake(("version",), f"this tuner reads version {FORMAT_VERSION}, not version {version}")

@@ -37,7 +37,7 @@ class At(NamedTuple):
             raise TunerError(f"the path {self.path.text} selects nothing in the golden")
         if not nodes:
             expected = wanted[0][1] if len(wanted) == 1 else ABSENT
-            yield Failure(pair.location, f"{self.path.text} selects nothing in the artifact", expected, fatal=True)
+            yield Failure(pair.location, f"{self.path.text} selects nothing", expected, fatal=True)
             return
         partners = dict(zip(self.path.places(wanted), wanted, strict=True))
         places = self.path.places(nodes)

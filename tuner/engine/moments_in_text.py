@@ -7,8 +7,26 @@ from datetime import date, datetime, timedelta
 from tuner.engine.dates import MONTH_NAME, MONTH_NAMES, read_date
 
 # Hours from UTC. The names with several meanings are only found under the same name.
-ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-ZONE_HOURS |= {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9, "AEST": 10}
+ZONE_HOURS = {
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "EST": -5,
+    "EDT": -4,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "SGT": 8,
+    "HKT": 8,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+}
 ZONE_NAMES = "|".join([*ZONE_HOURS, "CST", "CDT", "IST", "BST", "ET", "PT"])
 ANY_MONTH, ORDINAL_DAY = rf"(?i:{MONTH_NAME})(?![A-Za-z])", r"\d\d?(?:st|nd|rd|th)?"
 HALF_OF_DAY = r"\ ?[AaPp](?:[Mm]\b|\.[Mm]\.)"

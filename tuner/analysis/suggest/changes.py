@@ -10,7 +10,7 @@ from tuner.analysis.suggest.moves import cost_of
 from tuner.analysis.suggest.variants import Edit, Trials, edits_of, undone
 from tuner.config.edits import add_step, set_step_enabled
 from tuner.config.options import step_options
-from tuner.config.parse import parse_spec
+from tuner.config.parse import edited_spec
 from tuner.config.spec import CheckSpec, StepSpec, VerifierSpec
 from tuner.engine.catalogue import RISKS, Risk
 from tuner.engine.errors import TunerError, Unfit
@@ -106,7 +106,7 @@ class Found(NamedTuple):
         """Write the edits into the text, and judge by that text against every golden."""
         try:
             text = edited_text(self.spec.text, self.edits)
-            if not judge.passes(parse_spec(text, self.spec.path)):
+            if not judge.passes(edited_spec(self.spec, text)):
                 return None
         except TunerError:
             return None

@@ -9,7 +9,7 @@ from tuner.analysis.tuning.rows import Target, comparing_checks
 from tuner.analysis.tuning.selection import Plan
 from tuner.analysis.tuning.step_search import StepSearch
 from tuner.analysis.tuning.text_search import TextSearch
-from tuner.config.parse import parse_spec
+from tuner.config.parse import edited_spec
 from tuner.config.spec import VerifierSpec
 
 MOST_REJUDGED = 3000  # cases for the search that judges every variant again
@@ -71,4 +71,4 @@ class Search:
 
 
 def with_plan(target: Target, plan: Plan) -> VerifierSpec:
-    return parse_spec(rewritten(target.spec.text, target.with_plan(plan), {}), target.spec.path)
+    return edited_spec(target.spec, rewritten(target.spec.text, target.with_plan(plan), {}))

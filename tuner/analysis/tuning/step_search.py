@@ -9,7 +9,7 @@ from tuner.analysis.suggest import suggest
 from tuner.analysis.tuning.costs import STEP_PRICES, Costs
 from tuner.analysis.tuning.rewrite import keeping_comments
 from tuner.config.edits import remove_step
-from tuner.config.parse import parse_spec
+from tuner.config.parse import edited_spec
 from tuner.config.spec import StepSpec, VerifierSpec
 from tuner.engine.catalogue import RISKS
 from tuner.engine.errors import TunerError
@@ -42,7 +42,7 @@ class StepSearch:
         return self.costs.of_mistakes(len(trial.missed), trial.leaked) + price
 
     def parsed(self, text: str) -> VerifierSpec:
-        return parse_spec(text, self.best.spec.path)
+        return edited_spec(self.best.spec, text)
 
     def run(self) -> Iterator[str]:
         for _ in range(2):

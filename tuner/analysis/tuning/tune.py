@@ -12,7 +12,7 @@ from tuner.analysis.tally import Tally
 from tuner.analysis.tuning.holdout import caveats, split
 from tuner.analysis.tuning.rewrite import data_of, rewritten, with_heading
 from tuner.analysis.tuning.search import Search
-from tuner.config.parse import parse_spec
+from tuner.config.parse import edited_spec
 from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.errors import TunerError
 
@@ -163,7 +163,7 @@ def report(search: Search, held: list[ReadCase], notes: list[str], *, interrupte
             tried.add(other.text)
             yield Progress("drawing the frontier", accuracy)
             points.append(Point(other.text, summary_of(other), counted(verdicts_of(other, held), held), False))
-    best = parse_spec(text, best.path)
+    best = edited_spec(best, text)
     lossy = list(dict.fromkeys(step.name for step in best.all_steps() if step.enabled and step.risk == "lossy"))
     escapes = escapes_of(best, [*held, *search.cases])
     frontier, searched = frontier_of(points), len(search.cases)
