@@ -73,6 +73,6 @@ def test_odd_verifiers_give_a_verdict_or_an_error():
                 verifier.verify(artifact, {"a": [2]}).message.encode()
         except TunerError:
             continue
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             crashes.append((text[:80], repr(error)[:100]))
     assert crashes == []

@@ -1,5 +1,6 @@
 """Put the stand-alone script together."""
 
+import hashlib
 import json
 import re
 from collections.abc import Sequence
@@ -14,28 +15,20 @@ from tuner.config.spec import VerifierSpec
 from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.formats.reader import FORMAT_OF_SUFFIX
 from tuner.engine.run import Verifier
-from tuner.engine.script import add_check_options, run_check_command
 from tuner.engine.sources.command import EmbeddedFile
-from tuner.engine.sources.flags import add_evidence_option, add_state_options
-from tuner.engine.sources.options import run_state_command
+from tuner.engine.values import ABSENT
 from tuner.export.cut import cut, import_lines
+from tuner.export.kinds import KINDS, Job
 from tuner.export.literal import Writer, lay_out
 
-ENTRY_POINT = """verify = VERIFIER.verify
-
-if __name__ == "__main__":
-    {}
-"""
-PLAIN_MAIN = (
-    "raise SystemExit(run_check_command(VERIFIER, add_check_options(ArgumentParser(allow_abbrev=False)).parse_args()))"
-)
-STATE_MAIN = """PARSER = add_evidence_option(add_state_options(add_check_options(ArgumentParser(allow_abbrev=False))))
-    raise SystemExit(run_state_command(VERIFIER, PARSER.parse_args()))"""
+STAMP = re.compile(r"^# Exported as ([\w-]+)( --hide-expected)?\. Fingerprint: (\w+)", re.MULTILINE)
 
 
 class Script(NamedTuple):
     text: str
     packages: list[str]
+    wiring: str  # how to put it to use
+    fingerprint: str
 
     @property
     def summary(self) -> str:
@@ -54,28 +47,39 @@ def refuse_own_files(spec: VerifierSpec, output: Path) -> None:
         raise TunerError(f"{output} is one of the verifier's own files: choose another name")
 
 
-def export_script(spec: VerifierSpec, folder: Path) -> Script:
-    """The script as it must read when it lies in `folder`."""
-    formats = named_formats(spec)
-    writer = Writer(folder)
-    if spec.has_state:
-        verifier = build_state(spec, trust=True, formats=formats)
-        if isinstance(golden := verifier.golden_file, Path) and golden.is_file():
-            verifier = verifier._replace(golden_file=EmbeddedFile(golden.name, golden.read_bytes()))
-        written = writer.part(
-            verifier._replace(stages={k: verifier_call(v, writer) for k, v in verifier.stages.items()})
-        )
-        main, called = STATE_MAIN, [add_check_options, add_state_options, add_evidence_option, run_state_command]
-    else:
-        written = verifier_call(build(spec, formats=formats), writer)
-        main, called = PLAIN_MAIN, [add_check_options, run_check_command]
-    expression = lay_out(written, used=len("VERIFIER = "))
-    for function in called:
-        writer.name(function)
+def export_script(spec: VerifierSpec, file: Path, kind_name: str = "script", hide_expected: bool = False) -> Script:
+    """The export as it must read when it is that file."""
+    kind, writer = KINDS[kind_name], Writer(file.absolute().parent)
+    if hide_expected and not kind.talks_to_agent:
+        own = "give it to the script when you run it" if kind_name == "script" else "no agent reads what this one says"
+        raise TunerError(f"--hide-expected is for the exports that talk to an agent; {own}")
+    if kind_name != "script":
+        spec = spec.at_stage("")
+        if spec.needs_golden and not spec.goldens and not kind.host_gives_golden:
+            raise TunerError("the checks need a golden: name one in the verifier, or give one with -g")
+    job = Job(spec, file, hide_expected, writer)
+    expression = lay_out(written_verifier(job, with_goldens=not kind.host_gives_golden), used=len("VERIFIER = "))
+    entry = kind.entry(job)
     engine = cut(writer.roots)
-    packages = [package for package in engine.packages if package not in imported_on_use(spec)]
-    parts = [header(spec, packages), import_lines(engine.imports | writer.imports), engine.body + "\n"]
-    return Script("\n\n".join([*parts, f"VERIFIER = {expression}\n{ENTRY_POINT.format(main)}"]), packages)
+    packages = sorted({*engine.packages, *kind.packages} - imported_on_use(spec))
+    fingerprint = hashlib.sha256(expression.encode(errors="backslashreplace")).hexdigest()[:16]
+    stamp = f"# Exported as {kind_name}{' --hide-expected' * hide_expected}. Fingerprint: {fingerprint}"
+    parts = [f"{stamp}\n{header(job, packages)}", import_lines(engine.imports | writer.imports), entry.imports]
+    ending = f"{engine.body}\n\n\nVERIFIER = {expression}\nverify = VERIFIER.verify\n{entry.code}\n"
+    return Script("\n\n".join(filter(None, [*parts, ending])), packages, entry.wiring, fingerprint)
+
+
+def written_verifier(job: Job, with_goldens: bool) -> Any:
+    spec, writer = job.spec, job.writer
+    formats, goldens = named_formats(spec), None if with_goldens else []
+    if not spec.has_state:
+        return verifier_call(build(spec, goldens, formats), writer)
+    state = build_state(spec, trust=True, goldens=goldens, formats=formats)
+    golden = state.golden_file if with_goldens else ABSENT
+    if isinstance(golden, Path) and golden.is_file():
+        golden = EmbeddedFile(golden.name, golden.read_bytes())
+    stages = {name: verifier_call(verifier, writer) for name, verifier in state.stages.items()}
+    return writer.part(state._replace(stages=stages, golden_file=golden, hides_expected=job.hide_expected))
 
 
 def imported_on_use(spec: VerifierSpec) -> set[str]:
@@ -97,8 +101,7 @@ def verifier_call(verifier: Verifier, writer: Writer) -> Any:
     return writer.call(writer.name(Verifier), [], fields)
 
 
-def header(spec: VerifierSpec, packages: list[str]) -> str:
-    name = re.sub(r"[^\w.-]+", "-", spec.name)[:24]
+def header(job: Job, packages: list[str]) -> str:
     block = f'# /// script\n# requires-python = ">=3.11"\n# dependencies = {json.dumps(packages)}\n# ///\n'
-    about = f"The verifier {name}, exported by verifier-tuner. It stands at the end, as VERIFIER."
+    about = f"The verifier {job.name}, exported by verifier-tuner. It stands at the end, as VERIFIER."
     return f'{block * bool(packages)}"""{about}"""'

@@ -11,4 +11,4 @@ from tuner.export.script import Script, export_script, refuse_own_files, with_go
 def script_for(request: Request, output: Path) -> Iterator[Script]:
     spec = with_goldens(parse_spec(request.text, request.path), [g for g in request.goldens if isinstance(g, Path)])
     refuse_own_files(spec, output)
-    yield export_script(spec, output.parent)
+    yield export_script(spec, output)

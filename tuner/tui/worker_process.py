@@ -53,7 +53,7 @@ class Server:
             self.send("end")
         except TunerError as error:
             self.send("end", str(error))
-        except Exception as error:  # the workbench must stay up, whatever a job does
+        except Exception as error:  # noqa: BLE001 (the workbench must stay up, whatever a job does)
             self.send("end", f"internal error: {error!r}")
         else:
             self.send("end")

@@ -1,0 +1,1 @@
+"""What the exports for hooks, harnesses and trainers add to the engine."""

@@ -1,0 +1,33 @@
+"""promptfoo's assertion and Inspect's scorer."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tuner.engine.errors import TunerError
+from tuner.engine.hosts.judging import Answer, answer_for, goldens_given
+
+
+def promptfoo_grade(verifier: Any, needs_golden: bool, output: object, context: Mapping[str, Any]) -> dict[str, Any]:
+    """promptfoo alters its vars, so the test's metadata comes first."""
+    variables, metadata = context.get("vars") or {}, (context.get("test") or {}).get("metadata") or {}
+    holder = metadata if metadata.get("golden") is not None or metadata.get("goldens") else variables
+    goldens = goldens_given(
+        needs_golden, "the test's metadata.golden or vars.golden", holder.get("golden"), holder.get("goldens")
+    )
+    answer = answer_for(
+        verifier, "" if output is None else output, goldens, {"input": context.get("prompt"), **variables, **metadata}
+    )
+    if answer.verdict == "error":
+        raise TunerError(answer.output)
+    return {"pass": answer.verdict == "pass", "score": float(answer.verdict == "pass"), "reason": answer.output}
+
+
+def inspect_answer(
+    verifier: Any, needs_golden: bool, completion: str, targets: Sequence[str], case: Mapping[str, Any]
+) -> Answer:
+    """A sample without a target has an empty one."""
+    goldens = goldens_given(needs_golden, "the sample's target", None, [target for target in targets if target])
+    answer = answer_for(verifier, completion, goldens, case)
+    if answer.verdict == "error":
+        raise TunerError(answer.output)
+    return answer

@@ -1,0 +1,67 @@
+"""Judging on behalf of a host, which must get an answer whatever happens."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tuner.engine.display import visible
+from tuner.engine.errors import TunerError
+from tuner.engine.report import EXIT_CODES, Result
+from tuner.engine.values import ABSENT
+
+OWN_KEYWORDS = ("self", "artifact", "golden", "goldens")
+
+
+class Answer(NamedTuple):
+    """What `tuner check` would say."""
+
+    verdict: str  # pass, fail, unknown or error
+    output: str
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES.get(self.verdict, 2)
+
+
+def answer_for(
+    verifier: Any,
+    artifact: object = ABSENT,
+    goldens: Sequence[object] = (),
+    case: Mapping[str, object] | None = None,
+    hide_expected: bool = False,
+) -> Answer:
+    fields = {key: value for key, value in (case or {}).items() if key not in OWN_KEYWORDS}
+    try:
+        result = verifier.verify(artifact, *goldens, **fields)
+    except TunerError as error:
+        secret = hide_expected and str(error).startswith("the golden")  # a parser may quote it
+        return Answer("error", f"error: {visible(str(error).partition(': ')[0] if secret else str(error))}")
+    if hide_expected:
+        result = Result(result.verdict, [check.hide_expected() for check in result.checks])
+    return Answer(result.verdict, result.message)
+
+
+def text_of_content(content: object) -> str:
+    """A message's content is a text, or a list of parts of which those of type `text` count."""
+    if isinstance(content, list):
+        parts = (part.get("text") for part in content if isinstance(part, dict) and part.get("type", "text") == "text")
+        return "".join(part for part in parts if isinstance(part, str))
+    return content if isinstance(content, str) else ""
+
+
+def last_text_by(role: str, messages: object) -> str:
+    """A text itself, or the last message of a role in a conversation."""
+    if isinstance(messages, str):
+        return messages
+    listed = messages if isinstance(messages, list | tuple) else [messages]
+    own = [message for message in listed if isinstance(message, dict) and message.get("role", role) == role]
+    return text_of_content(own[-1].get("content")) if own else ""
+
+
+def goldens_given(needed: bool, where: str, golden: object, alternatives: object = None) -> list[object]:
+    """The host's golden, or its list of them. There is none in the export to fall back on."""
+    given = list(alternatives) if isinstance(alternatives, list | tuple) and alternatives else [golden]
+    if not needed:
+        return []
+    if any(one is None for one in given):
+        raise TunerError(f"no golden: the checks need one, and {where} gives none")
+    return given
