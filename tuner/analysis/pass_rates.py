@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tuner.analysis.tally import Z_95
 from tuner.cases.runs import METRICS, Run
+from tuner.engine.display import show
 from tuner.engine.errors import TunerError
 
 Z_POWER = 0.841621  # for 80% power
@@ -113,9 +114,8 @@ def change_between(before: Iterable[Run], after: Iterable[Run]) -> Change:
     group_of: dict[str, str] = {}
     old, new = rates_by_id(before, group_of), rates_by_id(after, group_of)
     if not (shared := [name for name in old if name in new]):
-        raise TunerError(
-            f"the two files share no id, so nothing can be paired: they start with {[*old][0]} and {[*new][0]}"
-        )
+        firsts = " and ".join(show(next(iter(side))) for side in (old, new))
+        raise TunerError(f"the two files share no id, so nothing can be paired: they start with {firsts}")
     groups = defaultdict(list)
     for name in shared:
         groups[group_of[name]].append(new[name] - old[name])

@@ -16,6 +16,7 @@ from tuner.engine.values import Value
 
 METRICS = ("duration_ms", "tool_calls", "tokens_in", "tokens_out", "tool_errors")
 VERDICTS: dict[object, bool | None] = {**LABELS, "unknown": False, "error": None}
+HEADER = {"artifact": "passed", "artifact_file": "verdict"}  # a table's header is the row that names one of these
 
 
 class Run(NamedTuple):
@@ -57,7 +58,7 @@ def read_runs(path: Path) -> Iterator[Run]:
     line, found = 1, False
     try:
         with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
-            for line, members in READERS[case_format(path)](file, {}):  # noqa: B007
+            for line, members in READERS[case_format(path)](file, HEADER):  # noqa: B007
                 if isinstance(members, str):
                     raise Unfit(members)
                 run = run_of(members)

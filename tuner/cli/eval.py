@@ -1,6 +1,7 @@
 """`tuner eval`."""
 
 from argparse import ArgumentParser, Namespace
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -25,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     add_cases(parser)
     add_state_options(parser)
     parser.add_argument("--results", type=Path, metavar="FILE", help="write a line per case: JSON Lines, or CSV")
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="write a test case per case, as JUnit XML")
     parser.add_argument("--steps", action="store_true", help="add the ledger: what each step rescues and leaks")
     add_timeout(parser)
     add_json(parser)
@@ -36,8 +38,8 @@ def run(options: Namespace) -> int:
     kept = list(cases_of(options, spec)) if options.steps and not path.is_file() else None  # a pipe is read once
     cases = cases_of(options, spec) if kept is None else kept
     survey = Survey(Judge(spec, timeout_of(options)))
-    if options.results:
-        write_survey(survey, progress(cases, "judging"), spec, path, options.results)
+    if options.results or options.junit:
+        write_survey(survey, progress(cases, "judging"), spec, path, options)
     else:
         survey.count(progress(cases, "judging"))
         require_verdicts(survey, path)
@@ -60,18 +62,32 @@ def run(options: Namespace) -> int:
     return 0 if all(criterion.met for criterion in criteria) else 1
 
 
-def write_survey(survey: Survey, cases: Iterable[Case], spec: VerifierSpec, path: Path, results: Path) -> None:
+def write_survey(survey: Survey, cases: Iterable[Case], spec: VerifierSpec, path: Path, options: Namespace) -> None:
+    from tempfile import TemporaryFile
+
+    from tuner.cases.junit import JUnitReport
     from tuner.cases.results import Row, result_row, write_results
 
-    for source in (path, spec.path, spec.artifact, *spec.goldens):
-        if source and source.is_file() and results.is_file() and results.samefile(source):
-            raise TunerError(f"--results would overwrite {short_path(source)}; name another file")
+    for flag, output in (("--results", options.results), ("--junit", options.junit)):
+        for source in filter(None, (path, spec.path, spec.artifact, *spec.goldens)):
+            if output and source.is_file() and output.is_file() and output.samefile(source):
+                raise TunerError(f"{flag} would overwrite {short_path(source)}; name another file")
 
     def rows() -> Iterator[Row]:
-        yield from (result_row(case, *outcome) for case, outcome in survey.outcomes(cases))
+        for case, outcome in survey.outcomes(cases):
+            if options.junit:
+                report.add(case, *outcome)
+            yield result_row(case, *outcome)
         require_verdicts(survey, path)  # before the old results are replaced
 
-    write_results(results, rows())
+    with TemporaryFile() as waiting:
+        report = JUnitReport(spec.name, waiting)
+        if options.results:
+            write_results(options.results, rows())
+        else:
+            deque(rows(), maxlen=0)
+        if options.junit:
+            report.write(options.junit)
 
 
 def require_verdicts(survey: Survey, path: Path) -> None:

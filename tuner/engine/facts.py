@@ -20,8 +20,21 @@ FACT = rf"""(?ax) (?:(?<![A-Za-z\d])|(?=[凌早上中下晚])) (?=[A-Za-z\d凌�
                 {UNIT_AFTER_DIGITS}? (?!\w|[-.]\w) )
   | (?P<id> [A-Za-z\d]++ (?:[-_.][A-Za-z\d]++)*+ ) )"""
 MAGNITUDE = r"(?a)(?:[kKMB]|bn|\ ?(?i:thousand|million|billion|trillion))\b|\ ?(?:[十百千万]?[万亿]|千(?![克米瓦]))"
-POWERS_OF_TEN = {"k": 3, "thousand": 3, "m": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "trillion": 12}
-POWERS_OF_TEN |= {"十": 1, "百": 2, "千": 3, "万": 4, "亿": 8}
+POWERS_OF_TEN = {
+    "k": 3,
+    "thousand": 3,
+    "m": 6,
+    "million": 6,
+    "b": 9,
+    "bn": 9,
+    "billion": 9,
+    "trillion": 12,
+    "十": 1,
+    "百": 2,
+    "千": 3,
+    "万": 4,
+    "亿": 8,
+}
 NARROW_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 

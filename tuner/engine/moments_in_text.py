@@ -45,10 +45,12 @@ CLOCK_IN_TEXT = rf"""
                 | (?:\ ?\+ | (?:(?<=:\d\d:\d\d)|(?<=T\d\d:\d\d)|(?(part)|(?!)))\ ?-) [01]\d:?(?:00|30|45) )
               (?!\d|:\d) )?"""
 # A day, a time, or both.
-MOMENT_IN_TEXT = rf"(?:{DAY_IN_TEXT})? (?: (?(day)JOINT|(?(yearless)JOINT)) {CLOCK_IN_TEXT} )?".replace(
-    "JOINT", r"(?:[T:]|,?\ (?:at\ )?|(?<=[日号]))"
+MOMENT_IN_TEXT = (
+    rf"(?:{DAY_IN_TEXT})? (?: (?(day)JOINT|(?(yearless)JOINT)) {CLOCK_IN_TEXT} )?".replace(
+        "JOINT", r"(?:[T:]|,?\ (?:at\ )?|(?<=[日号]))"
+    )
+    + "(?(day)|(?(month)|(?(yearless)|(?(clock)|(?!)))))"
 )
-MOMENT_IN_TEXT += "(?(day)|(?(month)|(?(yearless)|(?(clock)|(?!)))))"
 Keys = list[Hashable]
 
 
