@@ -162,17 +162,21 @@ async def run_check({parameter}) -> dict[str, Any]:  # on the main thread, for t
     return Entry(code, wiring, imports)
 
 
+def wants_golden(spec: VerifierSpec) -> bool:
+    """A command reads the golden as a variable, in its own text or in a program that it starts."""
+    commands = [source.target for source in spec.sources.values() if source.type == "command"]
+    return spec.needs_golden or any(spec.goldens or re.search(r"\bGOLDEN\b", command) for command in commands)
+
+
 def promptfoo_entry(job: Job) -> Entry:
     job.uses(promptfoo_grade)
     code = f"""
 
 def get_assert(output: object, context: dict) -> dict:
-    return promptfoo_grade(VERIFIER, {job.spec.needs_golden}, output, context)"""
+    return promptfoo_grade(VERIFIER, {wants_golden(job.spec)}, output, context)"""
     check = f"  defaultTest: {{assert: [{{type: python, value: {json.dumps(f'file://{job.file}')}}}]}}"
-    golden = (
-        "\nGive each test its golden as `metadata: {golden: ...}`, or else as the var `golden`." * job.spec.needs_golden
-    )
-    return Entry(code, f"Add to promptfooconfig.yaml:\n{check}{golden}")
+    golden = "\nGive each test its golden as `metadata: {golden: ...}`, or else as the var `golden`."
+    return Entry(code, f"Add to promptfooconfig.yaml:\n{check}{golden * wants_golden(job.spec)}")
 
 
 def inspect_entry(job: Job) -> Entry:
@@ -183,7 +187,7 @@ def inspect_entry(job: Job) -> Entry:
 def verifier_scorer():
     async def score(state, target):
         completion, case = state.output.completion, {{"input": state.input_text, **(state.metadata or {{}})}}
-        answer = inspect_answer(VERIFIER, {job.spec.needs_golden}, completion, target.target, case)
+        answer = inspect_answer(VERIFIER, {wants_golden(job.spec)}, completion, target.target, case)
         if answer.verdict == "unknown":
             return Score.unscored(answer=completion, explanation=answer.output)
         value = CORRECT if answer.verdict == "pass" else INCORRECT
@@ -192,7 +196,7 @@ def verifier_scorer():
     return score'''
     wiring = f"In a task:  from {job.file.stem} import verifier_scorer;  Task(..., scorer=verifier_scorer())"
     imports = "from inspect_ai.scorer import CORRECT, INCORRECT, Score, accuracy, scorer, stderr"
-    return Entry(code, wiring + "\nEach sample's target is its golden." * job.spec.needs_golden, imports)
+    return Entry(code, wiring + "\nEach sample's target is its golden." * wants_golden(job.spec), imports)
 
 
 def reward_entry(job: Job) -> Entry:
@@ -200,11 +204,11 @@ def reward_entry(job: Job) -> Entry:
     code = f"""
 
 def reward(completions, golden=None, **kwargs):  # for TRL
-    return trl_rewards(VERIFIER, {job.spec.needs_golden}, completions, golden, kwargs)
+    return trl_rewards(VERIFIER, {wants_golden(job.spec)}, completions, golden, kwargs)
 
 
 def compute_score(data_source=None, solution_str="", ground_truth=None, extra_info=None, **kwargs):  # for verl
-    return verl_reward(VERIFIER, {job.spec.needs_golden}, solution_str, ground_truth, extra_info)
+    return verl_reward(VERIFIER, {wants_golden(job.spec)}, solution_str, ground_truth, extra_info)
 
 
 if __name__ == "__main__" and sys.argv[1:] == ["--serve"]:

@@ -7,11 +7,16 @@ from tuner.engine.errors import TunerError
 from tuner.engine.hosts.judging import Answer, answer_for, goldens_given
 
 
+def host_goldens(needed: bool, where: str, golden: object, alternatives: object) -> list[object]:
+    """One that no check needs is handed on as well, since a command may read it."""
+    return goldens_given(needed or golden is not None or bool(alternatives), where, golden, alternatives)
+
+
 def promptfoo_grade(verifier: Any, needs_golden: bool, output: object, context: Mapping[str, Any]) -> dict[str, Any]:
     """promptfoo alters its vars, so the test's metadata comes first."""
     variables, metadata = context.get("vars") or {}, (context.get("test") or {}).get("metadata") or {}
     holder = metadata if metadata.get("golden") is not None or metadata.get("goldens") else variables
-    goldens = goldens_given(
+    goldens = host_goldens(
         needs_golden, "the test's metadata.golden or vars.golden", holder.get("golden"), holder.get("goldens")
     )
     answer = answer_for(
@@ -26,7 +31,7 @@ def inspect_answer(
     verifier: Any, needs_golden: bool, completion: str, targets: Sequence[str], case: Mapping[str, Any]
 ) -> Answer:
     """A sample without a target has an empty one."""
-    goldens = goldens_given(needs_golden, "the sample's target", None, [target for target in targets if target])
+    goldens = host_goldens(needs_golden, "the sample's target", None, [target for target in targets if target])
     answer = answer_for(verifier, completion, goldens, case)
     if answer.verdict == "error":
         raise TunerError(answer.output)
