@@ -64,6 +64,13 @@ def test_promptfoo_takes_the_golden_from_metadata_and_then_from_vars(tmp_path):
     assert grade(None, both)["pass"] is False
 
 
+@pytest.mark.parametrize("form", ["format: text", "format: json", "normalize: [trim]"])
+def test_a_number_as_the_golden_counts_as_it_was_typed(tmp_path, form):
+    grade, module = exported(tmp_path, "promptfoo", form).get_assert, exported(tmp_path, "reward", form)
+    assert [grade(output, {"vars": {"golden": 42}})["pass"] for output in ("42", 42, "41")] == [True, True, False]
+    assert trl(module, ["42", "41"], golden=[42, 42]) == [1.0, 0.0]
+
+
 def test_promptfoo_does_not_pass_an_unknown(tmp_path):
     graded = exported(tmp_path, "promptfoo", commanding("no-such-program")).get_assert("x", {"vars": {}})
     assert graded["pass"] is False and "UNKNOWN" in graded["reason"]
@@ -78,6 +85,7 @@ def test_the_golden_is_the_hosts_and_a_missing_one_is_an_error(tmp_path, text):
         lambda: grade("embedded", {"vars": {}, "test": {"metadata": {}}}),
         lambda: trl(module, ["embedded"]),
         lambda: trl(module, ["embedded"], golden=[None]),
+        lambda: trl(module, ["nan"], golden=[float("nan")]),
         lambda: verl(module, "embedded"),
     ):
         with pytest.raises(Exception, match="no golden"):

@@ -1,5 +1,6 @@
 """promptfoo's assertion and Inspect's scorer."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,9 +8,17 @@ from tuner.engine.errors import TunerError
 from tuner.engine.hosts.judging import Answer, answer_for, goldens_given
 
 
+def as_typed(value: object) -> object:
+    """A host makes a number of `42`, though the model's answer is text; and NaN is a table's empty cell."""
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    return str(value) if type(value) in (int, float) else value
+
+
 def host_goldens(needed: bool, where: str, golden: object, alternatives: object) -> list[object]:
     """One that no check needs is handed on as well, since a command may read it."""
-    return goldens_given(needed or golden is not None or bool(alternatives), where, golden, alternatives)
+    golden, listed = as_typed(golden), list(map(as_typed, alternatives)) if isinstance(alternatives, list) else []
+    return goldens_given(needed or golden is not None or bool(listed), where, golden, listed)
 
 
 def promptfoo_grade(verifier: Any, needs_golden: bool, output: object, context: Mapping[str, Any]) -> dict[str, Any]:
@@ -20,7 +29,10 @@ def promptfoo_grade(verifier: Any, needs_golden: bool, output: object, context: 
         needs_golden, "the test's metadata.golden or vars.golden", holder.get("golden"), holder.get("goldens")
     )
     answer = answer_for(
-        verifier, "" if output is None else output, goldens, {"input": context.get("prompt"), **variables, **metadata}
+        verifier,
+        "" if output is None else as_typed(output),
+        goldens,
+        {"input": context.get("prompt"), **variables, **metadata},
     )
     if answer.verdict == "error":
         raise TunerError(answer.output)
