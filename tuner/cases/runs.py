@@ -34,7 +34,7 @@ def outcome_of(written: Value, column: str) -> bool | None:
 
 
 def amount_of(written: Value, column: str) -> float:
-    number = read_number(written) if isinstance(written, str) else written
+    number: Value = read_number(written) if isinstance(written, str) else written
     if type(number) not in (int, Decimal) or not Decimal(number).is_finite() or not 0 <= number < 10**18:
         raise Unfit(f"`{column}` is {show(written)}, which is no amount")
     return float(number)

@@ -30,7 +30,8 @@ def print_grid(heads: list[str], rows: list[list[str]]) -> None:
     table = Table.grid(padding=(0, 3))
     for index in range(len(heads)):
         table.add_column(justify="right" if index else "left")
-    for row in [[Text(head, "dim") for head in heads], *rows]:
+    table.add_row(*heads, style="dim")
+    for row in rows:
         table.add_row(*row)
     print()
     print_table(table, indent=2)
