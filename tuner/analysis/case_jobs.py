@@ -16,6 +16,7 @@ from tuner.analysis.live import Request, judged, prepare, source_key, spec_of, w
 from tuner.analysis.subsets import Subsets
 from tuner.analysis.tally import Tally
 from tuner.cases.case import Case
+from tuner.cases.logs.log import labels_path
 from tuner.cases.reading import read_cases
 from tuner.config.spec import VerifierSpec
 from tuner.engine.errors import TunerError
@@ -45,7 +46,7 @@ def cases_of(request: Request) -> tuple[VerifierSpec, object, list[Case]]:
     spec = spec_of(request)
     if not (path := request.cases or spec.cases):
         raise TunerError("the verifier names no cases")
-    key = source_key(spec, path), request.mapping
+    key = source_key(spec, path), source_key(spec, labels_path(path)), request.mapping
     if _kept.get("cases", (None,))[0] != key:
         _kept.clear()
         _kept["cases"] = key, list(read_cases(path, request.mapping))

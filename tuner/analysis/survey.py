@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from tuner.analysis.evaluation import Judge, Outcome
 from tuner.analysis.tally import Tally
 from tuner.cases.case import Case
+from tuner.cases.fields import LABELS
 
 EXAMPLES = 5
 Kind = tuple[str, bool | None]  # a verdict and a label
@@ -16,11 +17,22 @@ class Survey:
         self.judge = judge
         self.counts: dict[Kind, int] = defaultdict(int)
         self.first: dict[Kind, list[Case]] = defaultdict(list)
+        self.disagreements = 0  # with `host_verdict`
+        self.disagreeing: list[Case] = []
+
+    def compare_with_host(self, case: Case, verdict: str) -> None:
+        host = LABELS.get(str(case.fields.get("host_verdict")).strip().casefold())
+        if host is not None and verdict != "error" and host != (verdict == "pass"):
+            self.disagreements += 1
+            if self.disagreements <= EXAMPLES:
+                self.disagreeing.append(case)
 
     def count(self, cases: Iterable[Case]) -> None:
         verdict_of, counts = self.judge.verdict_of_case, self.counts
         for case in cases:
             counts[kind] = seen = counts[kind := (verdict_of(case), case.label)] + 1
+            if case.fields:
+                self.compare_with_host(case, kind[0])
             if seen <= EXAMPLES:
                 self.first[kind].append(case)
 
@@ -31,6 +43,7 @@ class Survey:
             self.counts[kind := (outcome.verdict, case.label)] += 1
             if self.counts[kind] <= EXAMPLES:
                 self.first[kind].append(case)
+            self.compare_with_host(case, outcome.verdict)
             yield case, outcome
 
     @property

@@ -13,6 +13,7 @@ from tuner.cases.columns import FIELDS, GOLDEN_FIELDS, columns_of, folded, wante
 from tuner.cases.fields import label_of
 from tuner.cases.json_edits import item_starts, with_items, with_member
 from tuner.cases.json_records import is_json_list
+from tuner.cases.logs.log import label_beside, log_kind
 from tuner.cases.reading import READERS, case_format, cases_in
 from tuner.cases.table_edits import with_cell, with_rows
 from tuner.config.problems import short_path
@@ -82,6 +83,11 @@ def content(case: Case) -> str:
 
 def set_label(path: str | os.PathLike[str], case: Case, label: bool | None, mapping: Mapping[str, str] = {}) -> None:
     """Label a case that was read from this file; None takes its label away."""
+    if log_kind(Path(path)):
+        if case.problem:
+            raise TunerError(f"this is no usable case: {case.problem}")
+        label_beside(Path(path), case.id, label)
+        return
     file = CaseFile(Path(path), mapping)
     if case.problem:
         raise file.refusal(f"line {case.line} is no usable case: {case.problem}")
@@ -112,6 +118,8 @@ def append_cases(
     path: str | os.PathLike[str], records: Sequence[Mapping[str, Value]], mapping: Mapping[str, str] = {}
 ) -> list[str]:
     """Add cases, given by their fields, to a file that need not exist. A case whose id is absent or taken gets one."""
+    if log_kind(Path(path)):
+        raise TunerError(f"{short_path(Path(path))} is a log, which stays as it is: add cases to another file")
     file = CaseFile(Path(path), mapping)
     if not records:
         return []

@@ -10,6 +10,7 @@ from tuner.cases.case import Case
 from tuner.cases.columns import Columns, columns_of, listed, wanted_columns
 from tuner.cases.fields import LABELS, artifact_of, goldens_of, label_of, name_of, other_fields
 from tuner.cases.json_records import json_records
+from tuner.cases.logs.log import log_kind, log_records
 from tuner.cases.records import Record
 from tuner.cases.table_records import csv_records
 from tuner.cases.yaml_records import yaml_records
@@ -40,6 +41,9 @@ def read_cases(path: str | os.PathLike[str], mapping: Mapping[str, str] = {}) ->
     """Each case in turn. A bad line is a case with a `problem`; a file that cannot be used is a TunerError."""
     path = Path(path)
     try:
+        if kind := log_kind(path):
+            yield from cases_from(log_records(path, kind), "jsonl", path, mapping, strict=True)
+            return
         with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
             yield from cases_in(file, path, mapping)
     except OSError as error:
@@ -61,13 +65,27 @@ def find_case(path: Path, case_id: str, mapping: Mapping[str, str] = {}) -> Case
 
 def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str], strict: bool = True) -> Iterator[Case]:
     """A case for each record of an open file; `strict` requires each mapped column to occur."""
-    name, folder, new = case_format(path), path.absolute().parent, tuple.__new__
+    name = case_format(path)
+    try:
+        return cases_from(READERS[name](file, mapping), name, path, mapping, strict)
+    except Unparsable as error:
+        raise unreadable(path, error) from None
+
+
+def unreadable(path: Path, error: Unparsable) -> TunerError:
+    return TunerError(f"{short_path(path)}{f':{error.line}' * bool(error.line)}: {error.cause}")
+
+
+def cases_from(
+    records: Iterator[Record], name: str, path: Path, mapping: Mapping[str, str], strict: bool
+) -> Iterator[Case]:
+    folder, new = path.absolute().parent, tuple.__new__
     layouts = Layouts(path, mapping)
     names: tuple[str, ...] | None = None
     previous = on_line = 0
     members: Any
     try:
-        for line, members in layouts.checked(READERS[name](file, mapping)):
+        for line, members in layouts.checked(records):
             on_line, previous = on_line + 1 if line == previous else 1, line
             case_id = None
             try:
@@ -94,7 +112,7 @@ def cases_in(file: TextIO, path: Path, mapping: Mapping[str, str], strict: bool 
             except Unfit as problem:
                 yield Case(case_id or numbered(line, on_line), line, "", [], None, None, {}, str(problem))
     except Unparsable as error:
-        raise TunerError(f"{short_path(path)}{f':{error.line}' * bool(error.line)}: {error.cause}") from None
+        raise unreadable(path, error) from None
     if strict:
         layouts.require_mapped()
 

@@ -42,7 +42,9 @@ def say(*parts: Part) -> None:
 
 def troubles(survey: Survey) -> list[Trouble]:
     tally = survey.tally
+    host = [Trouble("host_disagreements", survey.disagreements, survey.disagreeing)] if survey.disagreements else []
     return [
+        *host,
         Trouble("false_positives", tally.false_positives, survey.examples(["pass"], [False])),
         Trouble("false_negatives", tally.false_negatives, survey.examples(["fail", "unknown"], [True])),
         Trouble("errors", tally.errors, survey.examples(["error"])),
@@ -66,7 +68,7 @@ def troubles_data(survey: Survey) -> dict[str, Value]:
         name: [{"id": case.id, "line": case.line, "message": note_on(survey, case)} for case in cases]
         for name, _, cases in troubles(survey)
     }
-    return {"examples": examples}
+    return {"examples": examples} | ({"host_disagreements": survey.disagreements} if survey.disagreements else {})
 
 
 def print_survey(survey: Survey, path: Path) -> None:

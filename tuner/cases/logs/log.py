@@ -1,0 +1,74 @@
+"""Recognising a log, and the labels that are kept beside it."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tuner.cases.fields import label_of
+from tuner.cases.json_records import json_line_records, strict_members
+from tuner.cases.records import Record
+from tuner.config.problems import short_path
+from tuner.config.writing import write_atomically
+from tuner.engine.errors import TunerError, Unfit
+
+STARTS = {
+    "inspect_archive": rb"PK\x03\x04.{26}(?:_journal/|samples/|header\.json)",
+    "inspect_json": rb'\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":',
+    "promptfoo": rb'\{\s*"evalId":[^,]*,\s*"results":\s*\{',
+    "lm_eval": rb'\{"doc_id": ?\d+, ?"doc":[^\n]*"filtered_resps":',
+}
+
+
+def log_kind(path: Path) -> str | None:
+    if not path.is_file():  # a pipe can be read only once
+        return None
+    with path.open("rb") as file:
+        head = file.read(256).removeprefix(b"\xef\xbb\xbf")
+        head += file.readline(1 << 24) if head.startswith(b'{"doc_id"') else b""
+    return next((kind for kind, start in STARTS.items() if re.match(start, head, re.DOTALL)), None)
+
+
+def labels_path(log: Path) -> Path:
+    return log.parent / f"{log.name}.labels.jsonl"
+
+
+def labels_of(log: Path) -> dict[str, bool | None]:
+    path, labels = labels_path(log), dict[str, bool | None]()
+    if path.exists():
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+            for line, members in json_line_records(file):
+                try:
+                    if isinstance(members, str) or not {"id", "label"} <= members.keys():
+                        raise Unfit("a line is an object with an `id` and a `label`")
+                    labels[str(members["id"])] = label_of(members["label"])
+                except Unfit as problem:
+                    raise TunerError(f"{short_path(path)}:{line}: {problem}") from None
+    return labels
+
+
+def label_beside(log: Path, case_id: str, label: bool | None) -> None:
+    """Add a line, since the last one for an id counts."""
+    path = labels_path(log)
+    old = path.read_bytes().rstrip() + b"\n" if labels_of(log) else b""
+    line = json.dumps({"id": case_id, "label": None if label is None else "pass" if label else "fail"})
+    write_atomically(path, old + line.encode() + b"\n")
+
+
+def log_records(path: Path, kind: str) -> Iterator[Record]:
+    """A record for each sample, with its number in place of a line."""
+    from zipfile import BadZipFile
+
+    from tuner.cases.logs import hosts
+
+    labels = labels_of(path)
+    try:
+        for number, row in enumerate(getattr(hosts, kind)(path), 1):
+            if (problem := row.pop("problem", None)) or row["artifact"] is None:
+                yield number, f"the host has no answer for {row['id']}: {problem or 'there is no output'}"
+            else:
+                yield number, strict_members(json.dumps(row | {"label": labels.get(row["id"])}))
+    except (ValueError, SyntaxError, BadZipFile, RecursionError) as error:
+        raise TunerError(f"the log {short_path(path)} cannot be used: {error}") from None
+    except (LookupError, TypeError, AttributeError) as error:
+        raise TunerError(f"the log {short_path(path)} has an unknown layout, at {error}") from None
