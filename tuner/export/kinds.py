@@ -92,7 +92,8 @@ def hook_entry(job: Job) -> Entry:
     commands = any(spec.sources[name].type == "command" for check in spec.checks for name in check.sources)
     message = not spec.artifact and (spec.needs_artifact or commands)
     options = f"judges_message={message}, hide_expected={job.hide_expected}, most_attempts=MOST_ATTEMPTS"
-    code = f'MOST_ATTEMPTS = {HOOK_ATTEMPTS}\n\n{MAIN}NAME = "{job.name}"\n    raise SystemExit(run_hook(VERIFIER, NAME, {options}))'
+    code = f'MOST_ATTEMPTS = {HOOK_ATTEMPTS}\n\n{MAIN}NAME = "{job.name}"\n'
+    code += f"    raise SystemExit(run_hook(VERIFIER, NAME, {options}))"
     inside = job.file.absolute().is_relative_to(Path.cwd())
     place = (
         f'"$CLAUDE_PROJECT_DIR"/{shlex.quote(str(job.file.absolute().relative_to(Path.cwd())))}'
@@ -136,7 +137,7 @@ def write_artifact(artifact: object) -> dict:
     return write_and_check(VERIFIER, artifact, path, hide_expected={job.hide_expected})
 """
     code += f"\n\ndef handle(block: object) -> dict:\n    return tool_result(block, {{{handlers}}})"
-    wiring = f"Pass `tools=TOOLS` from {job.file.name} to messages.create, and answer each tool_use block with `handle(block)`."
+    wiring = f"Pass `tools=TOOLS` from {job.file.name} to messages.create; answer a tool_use with `handle(block)`."
     return Entry(code, "\n".join(filter(None, [wiring, note])))
 
 
@@ -158,7 +159,8 @@ async def run_check({parameter}) -> dict[str, Any]:  # on the main thread, for t
 
 {MAIN}SERVER.run()'''
     imports = "from mcp.server.mcpserver import MCPServer\nfrom mcp.server.mcpserver.exceptions import ToolError"
-    wiring = f"It is a stdio server. For Claude Code:  claude mcp add {job.identifier} -- uv run {shlex.quote(str(job.file.absolute()))}"
+    path = shlex.quote(str(job.file.absolute()))
+    wiring = f"It is a stdio server. For Claude Code:  claude mcp add {job.identifier} -- uv run {path}"
     return Entry(code, wiring, imports)
 
 

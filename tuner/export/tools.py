@@ -34,7 +34,7 @@ def writing_tool(spec: VerifierSpec) -> tuple[dict[str, Value] | None, str]:
         schema = strict.whole()
     except NotStrict as cause:
         schema = {"type": "string", "description": "The artifact as JSON text."}
-        note = f"A strict tool cannot hold the schema, since {cause}. So it travels as JSON text, and the verifier checks it."
+        note = f"A strict tool cannot hold the schema, since {cause}. The verifier checks it as JSON text."
     else:
         note = f"Left to the verifier: {', '.join(strict.left)}." if strict.left else ""
     description = " ".join(filter(None, ["Write the artifact, and check it.", EXIT_MEANINGS, note]))

@@ -39,9 +39,7 @@ def hook_reply(name: str, answer: Answer, attempt: int, most_attempts: int) -> d
     if answer.verdict == "unknown":
         return {"systemMessage": f"The verifier {name} could not tell, so the work is not verified.\n{said}"}
     if attempt > most_attempts:
-        return {
-            "systemMessage": f"The verifier {name} gives up after {most_attempts} attempts: the work is NOT verified.\n{said}"
-        }
+        return {"systemMessage": f"The verifier {name} gives up after {most_attempts} attempts: NOT verified.\n{said}"}
     if answer.verdict == "error":
         reason = f"The verifier {name} could not run, so the work is not verified. Say so in your answer.\n{said}"
         return {"decision": "block", "reason": reason, "systemMessage": f"The verifier {name} could not run: {said}"}
