@@ -16,6 +16,7 @@ from tuner.analysis.live import Request, judged, prepare, source_key, spec_of, w
 from tuner.analysis.subsets import Subsets
 from tuner.analysis.tally import Tally
 from tuner.cases.case import Case
+from tuner.cases.fields import host_passed
 from tuner.cases.logs.log import labels_path
 from tuner.cases.reading import read_cases
 from tuner.config.spec import VerifierSpec
@@ -49,7 +50,7 @@ def cases_of(request: Request) -> tuple[VerifierSpec, object, list[Case]]:
     key = source_key(spec, path), source_key(spec, labels_path(path)), request.mapping
     if _kept.get("cases", (None,))[0] != key:
         _kept.clear()
-        _kept["cases"] = key, list(read_cases(path, request.mapping))
+        _kept["cases"] = key, list(read_cases(path, request.mapping, spec.needs_golden and not spec.goldens))
     return spec, key, _kept["cases"][1]
 
 
@@ -64,7 +65,8 @@ def count_cases(request: Request, known: object, scratch: Path) -> Iterator[List
     """List the cases, unless `known` is the key of their file, and judge each."""
     spec, key, cases = cases_of(request)
     if key != known:
-        yield Listed(key, shelve(cases, scratch), [case.id for case in cases], [case.label for case in cases])
+        hosts = {row: host for row, case in enumerate(cases) if (host := host_passed(case.fields)) is not None}
+        yield Listed(key, shelve(cases, scratch), [case.id for case in cases], [case.label for case in cases], hosts)
     judge, verdicts, tally, pace = Judge(spec, request.timeout), bytearray(), Tally(), Pace()
     for read_case in subjects_of(spec, cases, request):
         verdict = judge.verdict(read_case)

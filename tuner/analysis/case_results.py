@@ -48,6 +48,7 @@ class Listed(NamedTuple):
     shelf: Shelf
     ids: list[str]
     labels: list[bool | None]
+    hosts: dict[int, bool]  # the rows that have a `host_verdict`, and whether it is a pass
 
 
 class Working(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tuner.analysis.evaluation import Judge, Outcome
 from tuner.analysis.tally import Tally
 from tuner.cases.case import Case
-from tuner.cases.fields import LABELS
+from tuner.cases.fields import host_passed
 
 EXAMPLES = 5
 Kind = tuple[str, bool | None]  # a verdict and a label
@@ -21,7 +21,7 @@ class Survey:
         self.disagreeing: list[Case] = []
 
     def compare_with_host(self, case: Case, verdict: str) -> None:
-        host = LABELS.get(str(case.fields.get("host_verdict")).strip().casefold())
+        host = host_passed(case.fields)
         if host is not None and verdict != "error" and host != (verdict == "pass"):
             self.disagreements += 1
             if self.disagreements <= EXAMPLES:

@@ -28,6 +28,10 @@ def label_of(written: Value) -> bool | None:
         raise Unfit(f"the label {show(written)} is neither pass nor fail; {hint}") from None
 
 
+def host_passed(fields: dict[str, Value]) -> bool | None:
+    return LABELS.get(str(fields.get("host_verdict")).strip().casefold())
+
+
 def name_of(written: Value) -> str | None:
     """An id or a group."""
     if isinstance(written, str):

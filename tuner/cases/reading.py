@@ -37,17 +37,27 @@ def case_format(path: Path) -> str:
     return name
 
 
-def read_cases(path: str | os.PathLike[str], mapping: Mapping[str, str] = {}) -> Iterator[Case]:
+def read_cases(
+    path: str | os.PathLike[str], mapping: Mapping[str, str] = {}, needs_golden: bool = False
+) -> Iterator[Case]:
     """Each case in turn. A bad line is a case with a `problem`; a file that cannot be used is a TunerError."""
     path = Path(path)
     try:
         if kind := log_kind(path):
-            yield from cases_from(log_records(path, kind), "jsonl", path, mapping, strict=True)
+            cases = cases_from(log_records(path, kind), "jsonl", path, mapping, strict=True)
+            yield from with_goldens(list(cases), path) if needs_golden and kind == "promptfoo" else cases
             return
         with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
             yield from cases_in(file, path, mapping)
     except OSError as error:
         raise TunerError(f"the case file {short_path(path)} cannot be read: {error.strerror or error}") from None
+
+
+def with_goldens(cases: list[Case], path: Path) -> list[Case]:
+    names = dict.fromkeys(name for case in cases for name in case.fields if "." in name)
+    if names and not any(case.goldens for case in cases):
+        raise TunerError(f"{short_path(path)} names no golden: choose with --map golden=NAME from {listed(names)}")
+    return cases
 
 
 def find_case(path: Path, case_id: str, mapping: Mapping[str, str] = {}) -> Case:

@@ -19,6 +19,7 @@ class Filter(NamedTuple):
 
 
 ALL, FLIPPED, GROUPS = Filter("all", "all"), Filter("flipped", "flipped"), Filter("groups", "groups")
+HOST = Filter("host disagrees", "host")
 FILTERS = [
     ALL,
     Filter("false negatives", "FN", lambda verdict, label: label is True and verdict not in (PASS, ERROR)),
@@ -27,6 +28,7 @@ FILTERS = [
     Filter("unlabelled", "no label", lambda _, label: label is None),
     FLIPPED,
     GROUPS,
+    HOST,
 ]
 
 
@@ -53,6 +55,16 @@ class CaseSet:
     @property
     def labels(self) -> list[bool | None]:
         return self.listed.labels if self.listed else []
+
+    @property
+    def filters(self) -> list[Filter]:
+        return [one for one in FILTERS if one is not HOST or one is self.filter or (self.listed and self.listed.hosts)]
+
+    @property
+    def disagreeing(self) -> list[int]:
+        hosts = self.listed.hosts if self.listed else {}
+        judged = ((row, host, self.verdict(row)) for row, host in hosts.items())
+        return [row for row, host, verdict in judged if verdict not in ("", "error") and host != (verdict == "pass")]
 
     @property
     def has_labels(self) -> bool:
@@ -117,6 +129,8 @@ class CaseSet:
     def size_of(self, one: Filter) -> int | None:
         if one.keeps:
             return sum(count for pair, count in self._pairs.items() if one.keeps(*pair)) if self.counted else None
+        if one is HOST:
+            return len(self.disagreeing)
         sized = self.labels if one is ALL else self.flipped if one is FLIPPED else self.groups
         return None if sized is None else len(sized)
 
@@ -124,6 +138,8 @@ class CaseSet:
         self.filter, self.group = one, group
         if one.keeps:
             self.rows = [r for r, pair in enumerate(zip(self.verdicts, self.labels, strict=False)) if one.keeps(*pair)]
+        elif one is HOST:
+            self.rows = self.disagreeing
         elif group:
             self.rows = group.rows
         else:

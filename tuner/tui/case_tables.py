@@ -9,7 +9,7 @@ from tuner.analysis.explain import StepReport
 from tuner.analysis.tally import Rate
 from tuner.cases.case import Case
 from tuner.tui.case_lines import NEGATIVE, POSITIVE, label_of, one_line
-from tuner.tui.case_set import FILTERS, CaseSet
+from tuner.tui.case_set import CaseSet
 from tuner.tui.ladder_rows import step_label
 from tuner.tui.ledger_bars import Bars, in_words
 from tuner.tui.looks import DIM, RISK_STYLES, fitted, lines, plain, verdict_mark
@@ -73,7 +73,7 @@ def ledger_rows(cases: CaseSet, steps: list[tuple[str, StepReport]], width: int)
 def filter_tabs(cases: CaseSet, width: int) -> Content:
     def tabs(*, short: bool, gap: str) -> Content:
         parts = []
-        for number, one in enumerate(FILTERS, 1):
+        for number, one in enumerate(cases.filters, 1):
             size = cases.size_of(one)
             name = (one.short if short else one.name) + (f" {size:,}" if size else "")
             style = "bold reverse $primary" if one is cases.filter else "" if size != 0 else DIM

@@ -170,7 +170,7 @@ class CasesScreen(Screen[None]):
             receive(str(error))
 
     def action_filter(self, index: int) -> None:
-        self.cases.show(FILTERS[index % len(FILTERS)])
+        self.cases.show(self.cases.filters[index % len(self.cases.filters)])
         if self.in_groups and self.cases.groups is None and not self.cases.working:
             self.bench.work_on_cases()
         self.list_anew(0)
