@@ -37,3 +37,13 @@ def test_a_tool_answers_and_goes_out_of_date_with_its_golden(tmp_path):
     assert run("export", tmp_path / "v.yaml", "-o", file, "--check").code == 0
     write(tmp_path, "g.txt", "other")
     assert run("export", tmp_path / "v.yaml", "-o", file, "--check").code == 1
+
+
+def test_the_test_runs_under_pytest(tmp_path):
+    command = [sys.executable, "-m", "pytest", export(tmp_path, "pytest")]
+    options = {"cwd": tmp_path, "env": {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}, "capture_output": True, "text": True}
+    failed = subprocess.run(command, **options)
+    assert failed.returncode == 1
+    assert "secret" not in failed.stdout
+    write(tmp_path, "a.txt", "secret")
+    assert subprocess.run(command, **options).returncode == 0

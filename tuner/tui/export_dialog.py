@@ -15,6 +15,7 @@ from tuner.analysis.live import Request
 from tuner.config.problems import short_path
 from tuner.config.writing import write_atomically
 from tuner.engine.errors import TunerError
+from tuner.export.kinds import KINDS
 from tuner.export.script import Script
 from tuner.tui.dialogs import CANCEL, Choice, Dialog, typed_path
 from tuner.tui.export_job import script_for
@@ -35,33 +36,60 @@ class ExportDialog(Dialog[str]):
             ("pageup", "page_up"),
             ("pagedown", "page_down"),
         ]
+    ] + [
+        Binding("tab", "turn_kind(1)", show=False, priority=True),
+        Binding("shift+tab", "turn_kind(-1)", show=False, priority=True),
+        Binding("ctrl+t", "toggle_hiding", show=False, priority=True),
     ]
 
     def __init__(self, worker: Worker, request: Request) -> None:
         super().__init__()
         self.worker, self.request = worker, request
+        self.kind, self.hides, self.about = "script", False, Static()
         self.file = Input("verify.py", compact=True)
         self.summary, self.preview = Static(Content.styled("writing the script…", DIM)), ScriptView(classes="preview")
 
     def compose(self) -> ComposeResult:
-        with self.box("Export", "a stand-alone script", classes="large"):
+        with self.box("Export", classes="large"):
+            yield self.about
             yield Horizontal(Label("File "), self.file, classes="field")
             yield self.summary
             yield self.preview
-            yield KeyBar([hint("enter", "write", "write"), hint("↑↓", "scroll"), CANCEL])
+            yield KeyBar(
+                [hint("enter", "write", "write"), hint("tab", "kind", "turn_kind(1)"), hint("↑↓", "scroll"), CANCEL]
+            )
 
     async def script(self, output: Path) -> Script | None:
         made: list[Script] = []
+        hides = self.hides and KINDS[self.kind].talks_to_agent
         try:
-            await self.worker.run(made.append, script_for, self.request, output)
+            await self.worker.run(made.append, script_for, self.request, output, self.kind, hides)
         except TunerError as error:
             self.summary.update(plain(str(error), "$text-error"))
         return made[0] if made else None
 
+    def on_mount(self) -> None:
+        self.show_kind()
+
+    def action_turn_kind(self, step: int) -> None:
+        names, before = list(KINDS), KINDS[self.kind]
+        self.kind = names[(names.index(self.kind) + step) % len(names)]
+        if self.file.value == before.file_name:
+            self.file.value = KINDS[self.kind].file_name
+        self.show_kind()
+
+    def action_toggle_hiding(self) -> None:
+        self.hides = not self.hides
+        self.show_kind()
+
     @work(exclusive=True)
-    async def on_mount(self) -> None:
+    async def show_kind(self) -> None:
+        kind = KINDS[self.kind]
+        hiding = f"; expected values {'hidden' if self.hides else 'shown'} (ctrl+t)" * kind.talks_to_agent
+        self.about.update(plain(f"As   {kind.summary}{hiding}"))
+        self.preview.show("")
         if script := await self.script(typed_path(self.file.value)):
-            self.summary.update(plain(script.summary, "$text-success"))
+            self.summary.update(plain(script.summary, "$text-success") + "\n" + Content(script.wiring))
             self.preview.show(script.text)
 
     async def action_scroll_preview(self, action: str) -> None:
@@ -85,4 +113,5 @@ class ExportDialog(Dialog[str]):
             self.summary.update(plain(str(error), "$text-error"))
         else:
             name = shlex.quote(short_path(output))
-            self.answer(f"Wrote {name}: {script.summary}. Run it: python {name} ARTIFACT")
+            use = f" Run it: python {name} ARTIFACT" * (self.kind == "script")
+            self.answer(f"Wrote {name}: {script.summary}.{use}")

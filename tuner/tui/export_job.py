@@ -8,7 +8,7 @@ from tuner.config.parse import parse_spec
 from tuner.export.script import Script, export_script, refuse_own_files, with_goldens
 
 
-def script_for(request: Request, output: Path) -> Iterator[Script]:
+def script_for(request: Request, output: Path, kind: str, hide_expected: bool) -> Iterator[Script]:
     spec = with_goldens(parse_spec(request.text, request.path), [g for g in request.goldens if isinstance(g, Path)])
     refuse_own_files(spec, output)
-    yield export_script(spec, output)
+    yield export_script(spec, output, kind, hide_expected)

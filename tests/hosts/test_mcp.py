@@ -1,0 +1,17 @@
+import asyncio
+import sys
+
+from mcp import Client, StdioServerParameters
+from support import run, write
+
+
+def test_the_server_answers_the_real_client(tmp_path):
+    write(tmp_path, "g.txt", "yes")
+    server = tmp_path / "server.py"
+    assert run("export", write(tmp_path, "v.yaml", "golden: g.txt\n"), "-o", server, "--as", "mcp").code == 0
+
+    async def ask():
+        async with Client(StdioServerParameters(command=sys.executable, args=[str(server)])) as client:
+            return [await client.call_tool("run_check", {"output": output}) for output in ("yes", "no")]
+
+    assert [reply.structured_content["exit_code"] for reply in asyncio.run(ask())] == [0, 1]
