@@ -71,7 +71,8 @@ def export_script(spec: VerifierSpec, file: Path, kind_name: str = "script", hid
 
 def written_verifier(job: Job, with_goldens: bool) -> Any:
     spec, writer = job.spec, job.writer
-    formats, goldens = named_formats(spec), None if with_goldens else []
+    formats = named_formats(spec)
+    goldens: list[Path] | None = None if with_goldens else []
     if not spec.has_state:
         return verifier_call(build(spec, goldens, formats), writer)
     state = build_state(spec, trust=True, goldens=goldens, formats=formats)

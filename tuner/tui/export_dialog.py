@@ -36,7 +36,8 @@ class ExportDialog(Dialog[str]):
             ("pageup", "page_up"),
             ("pagedown", "page_down"),
         ]
-    ] + [
+    ]
+    BINDINGS += [
         Binding("tab", "turn_kind(1)", show=False, priority=True),
         Binding("shift+tab", "turn_kind(-1)", show=False, priority=True),
         Binding("ctrl+t", "toggle_hiding", show=False, priority=True),
