@@ -13,6 +13,7 @@ from tuner.analysis.remembering import remembering
 from tuner.analysis.subject import Subject
 from tuner.analysis.thinning import thinned
 from tuner.cases.case import Case
+from tuner.cases.logs.labels import labels_path
 from tuner.config.parse import parse_spec
 from tuner.config.problems import VerifierError, short_path
 from tuner.config.readers import reader_of
@@ -212,7 +213,9 @@ def parsed(spec: VerifierSpec, request: Request) -> Parsed:
     artifact, goldens = sources_of(spec, request)
     cases, shared = request.cases or spec.cases, [stamp_of(path) for path in (*spec.schema_files, *spec.goldens)]
     roles = [("schema", spec.schema_files), ("golden", (*spec.goldens, *goldens)), ("artifact", [artifact])]
-    roles.append(("cases", [cases]))
+    labels = [labels_path(cases)] if cases else []  # of a log
+    roles.append(("cases", [cases, *labels]))
+    shared += map(stamp_of, labels)
     if spec.sources:
         from tuner.analysis.live_sources import watched_paths
 

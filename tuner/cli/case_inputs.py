@@ -41,7 +41,7 @@ def cases_path(options: Namespace, spec: VerifierSpec) -> Path:
 def cases_of(options: Namespace, spec: VerifierSpec) -> Iterator[Case]:
     from tuner.cases.reading import read_cases
 
-    return read_cases(cases_path(options, spec), mapping_of(options))
+    return read_cases(cases_path(options, spec), mapping_of(options), spec.needs_golden and not spec.goldens)
 
 
 def require_one_artifact(options: Namespace) -> None:

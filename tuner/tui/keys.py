@@ -76,7 +76,7 @@ ALL_KEYS = [key for group in KEYS.values() for key in group]
 
 CASE_KEYS = [
     Key("enter", "enter", "open", "Open the case in the panes, or list the group", "open", 1),
-    Key("right", "→", "other_filter(1)", "Choose the next filter; 1 to 7 choose one at once", "filter", 4),
+    Key("right", "→", "other_filter(1)", "Choose the next filter; 1 to 8 choose one at once", "filter", 4),
     Key("left", "←", "other_filter(-1)", "Choose the previous filter"),
     Key("plus,equals_sign", "+", "label(True)", "Label the answer right, and go to the next", "right", 1),
     Key("minus", "-", "label(False)", "Label the answer wrong, and go to the next", "wrong", 1),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tuner.cases.fields import label_of
 from tuner.cases.json_records import json_line_records, strict_members
+from tuner.cases.logs.labels import labels_path
 from tuner.cases.records import Record
 from tuner.config.problems import short_path
 from tuner.config.writing import write_atomically
@@ -14,9 +15,9 @@ from tuner.engine.errors import TunerError, Unfit
 
 STARTS = {
     "inspect_archive": rb"PK\x03\x04.{26}(?:_journal/|samples/|header\.json)",
-    "inspect_json": rb'\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":',
-    "promptfoo": rb'\{\s*"evalId":[^,]*,\s*"results":\s*\{',
-    "lm_eval": rb'\{"doc_id": ?\d+, ?"doc":[^\n]*"filtered_resps":',
+    "inspect_json": rb'\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":|\{\s*"eval":\s*\{',
+    "promptfoo": rb'\{\s*"evalId":[^,]*,\s*"results":\s*\{|\{\s*"results":\s*\{\s*"version":',
+    "lm_eval": rb'\{(?=[^\n]*"doc_id":)(?=[^\n]*"filtered_resps":)',
 }
 
 
@@ -25,12 +26,8 @@ def log_kind(path: Path) -> str | None:
         return None
     with path.open("rb") as file:
         head = file.read(256).removeprefix(b"\xef\xbb\xbf")
-        head += file.readline(1 << 24) if head.startswith(b'{"doc_id"') else b""
+        head += file.readline(1 << 24) if head.startswith((b'{"doc', b'{"arguments"')) else b""
     return next((kind for kind, start in STARTS.items() if re.match(start, head, re.DOTALL)), None)
-
-
-def labels_path(log: Path) -> Path:
-    return log.parent / f"{log.name}.labels.jsonl"
 
 
 def labels_of(log: Path) -> dict[str, bool | None]:
