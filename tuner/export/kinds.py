@@ -17,11 +17,22 @@ from tuner.engine.hosts.tool_use import check_output, tool_result, write_and_che
 from tuner.engine.script import add_check_options, run_check_command
 from tuner.engine.sources.flags import add_evidence_option, add_state_options
 from tuner.engine.sources.options import run_state_command
+from tuner.export.cut import Import
 from tuner.export.literal import Writer
 from tuner.export.tools import check_description, check_tool, writing_tool
 
 HOOK_ATTEMPTS = 3
 MAIN = 'if __name__ == "__main__":\n    '
+# It stands ahead of the engine, since a hook that dies while loading, as under an old Python, would look like a pass.
+HOOK_GUARD = """
+def report_crash(kind, error, _):
+    said = f"The verifier crashed with {kind.__name__}, so the work is not verified."
+    again = re.search(r'"stop_hook_active": *true', sys.stdin.read())
+    blocking = {} if again else {"decision": "block", "reason": said}
+    print(json.dumps({"systemMessage": f"{said} {error}", **blocking}))
+
+
+sys.excepthook = report_crash"""
 
 
 class Job(NamedTuple):
@@ -50,7 +61,7 @@ class Job(NamedTuple):
 class Entry(NamedTuple):
     code: str
     wiring: str
-    imports: str = ""  # of packages
+    prelude: str = ""  # it stands ahead of the engine
 
 
 class Kind(NamedTuple):
@@ -88,6 +99,7 @@ def test_{job.identifier}() -> None:
 
 def hook_entry(job: Job) -> Entry:
     job.uses(run_hook)
+    job.writer.imports.add(Import("re"))
     spec = job.spec
     commands = any(spec.sources[name].type == "command" for check in spec.checks for name in check.sources)
     message = not spec.artifact and (spec.needs_artifact or commands)
@@ -103,7 +115,9 @@ def hook_entry(job: Job) -> Entry:
     hook = {"type": "command", "command": f"python3 {place}", "timeout": hook_seconds(spec)}
     events = "SubagentStop works alike" + ", and so does PostToolUse" * (not message)
     return Entry(
-        code, f"Add to .claude/settings.json ({events}):\n  {json.dumps({'hooks': {'Stop': [{'hooks': [hook]}]}})}"
+        code,
+        f"Add to .claude/settings.json ({events}):\n  {json.dumps({'hooks': {'Stop': [{'hooks': [hook]}]}})}",
+        HOOK_GUARD,
     )
 
 

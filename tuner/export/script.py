@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -64,9 +65,11 @@ def export_script(spec: VerifierSpec, file: Path, kind_name: str = "script", hid
     packages = sorted({*engine.packages, *kind.packages} - imported_on_use(spec))
     fingerprint = hashlib.sha256(expression.encode(errors="backslashreplace")).hexdigest()[:16]
     stamp = f"# Exported as {kind_name}{' --hide-expected' * hide_expected}. Fingerprint: {fingerprint}"
-    parts = [f"{stamp}\n{header(job, packages)}", import_lines(engine.imports | writer.imports), entry.imports]
+    parts = [f"{stamp}\n{header(job, packages)}", import_lines(engine.imports | writer.imports), entry.prelude]
+    install = f"\nThe Python that runs it needs:  pip install {shlex.join(packages)}" if packages else ""
+    wiring = entry.wiring + install * (kind_name != "mcp")  # there uv installs them
     ending = f"{engine.body}\n\n\nVERIFIER = {expression}\nverify = VERIFIER.verify\n{entry.code}\n"
-    return Script("\n\n".join(filter(None, [*parts, ending])), packages, entry.wiring, fingerprint)
+    return Script("\n\n".join(filter(None, [*parts, ending])), packages, wiring, fingerprint)
 
 
 def written_verifier(job: Job, with_goldens: bool) -> Any:

@@ -1,5 +1,6 @@
 """The definitions of the tools that a model is offered."""
 
+from tuner.config.readers import format_of
 from tuner.config.spec import VerifierSpec
 from tuner.engine.values import Value
 from tuner.export.strict_schema import NotStrict, Strict
@@ -29,7 +30,11 @@ def writing_tool(spec: VerifierSpec) -> tuple[dict[str, Value] | None, str]:
     whole = (c for c in spec.checks if c.type == "schema" and not (c.path or c.source or c.negate or c.steps))
     if (check := next(whole, None)) is None:
         return None, ""
-    strict = Strict(check.arguments["schema"].document)
+    document = check.arguments["schema"].document
+    is_json = spec.artifact is None or format_of(spec, spec.artifact) in ("json", "yaml")
+    if not is_json or not isinstance(document, dict) or document.get("type") == "string":
+        return None, ""
+    strict = Strict(document)
     try:
         schema = strict.whole()
     except NotStrict as cause:
@@ -37,5 +42,7 @@ def writing_tool(spec: VerifierSpec) -> tuple[dict[str, Value] | None, str]:
         note = f"A strict tool cannot hold the schema, since {cause}. The verifier checks it as JSON text."
     else:
         note = f"Left to the verifier: {', '.join(strict.left)}." if strict.left else ""
-    description = " ".join(filter(None, ["Write the artifact, and check it.", EXIT_MEANINGS, note]))
+    description = " ".join(
+        filter(None, ["Write the artifact, with no keys but those described, and check it.", EXIT_MEANINGS, note])
+    )
     return strict_tool("write_artifact", description, {"artifact": schema}), note

@@ -19,7 +19,7 @@ def shortened(text: str) -> str:
     return text if len(text) <= MAX_REASON else f"{text[:half]}\n  …\n{text[-half:]}"
 
 
-def count_attempt(event: dict[str, Any], failed: bool) -> int:
+def count_attempt(event: dict[str, Any], failed: bool, most_attempts: int) -> int:
     """Count failures in a row in a file, since Claude Code's own count starts anew at every tool call."""
     who = [__file__, *(event.get(key) for key in ("session_id", "agent_id", "hook_event_name"))]
     counter = Path(tempfile.gettempdir(), f"tuner-hook-{hashlib.sha256(json.dumps(who).encode()).hexdigest()[:32]}")
@@ -29,7 +29,10 @@ def count_attempt(event: dict[str, Any], failed: bool) -> int:
         return 0
     with counter.open("ab") as file:
         file.write(b".")
-        return file.tell()
+        attempt = file.tell()
+    if attempt > most_attempts and "stop_hook_active" not in event:  # PostToolUse does not tell of a new turn
+        counter.unlink(missing_ok=True)
+    return attempt
 
 
 def hook_reply(name: str, answer: Answer, attempt: int, most_attempts: int) -> dict[str, str]:
@@ -51,15 +54,14 @@ def run_hook(verifier: Any, name: str, *, judges_message: bool, hide_expected: b
     try:
         event = dict(json.loads(sys.stdin.buffer.read()))
         message = event.get("last_assistant_message")
-        if judges_message and event.get("hook_event_name") == "PostToolUse":
-            answer = Answer("error", "error: it judges the last message, which only Stop and SubagentStop give")
+        if judges_message and not isinstance(message, str):
+            answer = Answer("error", "error: it judges the last message, and this event gives none")
         else:
-            artifact = (message if isinstance(message, str) else "") if judges_message else ABSENT
-            answer = answer_for(verifier, artifact, hide_expected=hide_expected)
+            answer = answer_for(verifier, message if judges_message else ABSENT, hide_expected=hide_expected)
     except Exception as error:  # noqa: BLE001
         answer = Answer("error", f"error: {type(error).__name__ if hide_expected else repr(error)}")
     try:
-        attempt = count_attempt(event, failed=answer.verdict in ("fail", "error"))
+        attempt = count_attempt(event, answer.verdict in ("fail", "error"), most_attempts)
     except OSError:  # without a counter, one block is all that is safe from a loop
         attempt = most_attempts + 1 if event.get("stop_hook_active") else 1
     if reply := hook_reply(name, answer, attempt, most_attempts):

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tuner.engine.display import to_json
+from tuner.engine.errors import Unfit
+from tuner.engine.formats.json_values import parse_json_text
 from tuner.engine.hosts.judging import answer_for
 from tuner.engine.values import ABSENT, to_value
 
@@ -18,16 +20,17 @@ def check_output(verifier: Any, output: str | None, hide_expected: bool) -> dict
 
 
 def write_and_check(verifier: Any, artifact: object, path: Path | None, hide_expected: bool) -> dict[str, Any]:
-    text = artifact if isinstance(artifact, str) else to_json(to_value(artifact)) + "\n"
+    """The artifact is an object or a list, or its JSON text."""
+    try:
+        value = parse_json_text(artifact) if isinstance(artifact, str) else to_value(artifact)
+    except Unfit as problem:
+        return {"exit_code": 1, "output": f"FAIL\n  the artifact is not valid JSON: {problem}"}
     if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{path.name}.{os.getpid()}")
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(to_json(value) + "\n", encoding="utf-8")
         draft.replace(path)
-    answer = answer_for(
-        verifier,
-        path or (artifact if not isinstance(artifact, str) else json.loads(artifact)),
-        hide_expected=hide_expected,
-    )
+    answer = answer_for(verifier, path or value, hide_expected=hide_expected)
     return {"exit_code": answer.exit_code, "output": answer.output}
 
 
