@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Inspect needs an older python-dateutil than the one pinned, so the hosts have their own environment and pins.
 HOSTS := .venv/hosts
 
-.PHONY: run test test-hosts lint docs pins
+.PHONY: run test test-hosts lint bench docs pins
 
 run: .venv/.runtime
 	@$(BIN)/tuner
@@ -21,6 +21,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/growth.py
 
 # The generated tables and the screenshot.
 docs: .venv/.dev

@@ -13,8 +13,8 @@ Kind = tuple[str, bool | None]  # a verdict and a label
 
 
 class Survey:
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
+    def __init__(self, judge: Judge, jobs: int = 1) -> None:
+        self.judge, self.jobs = judge, jobs
         self.counts: dict[Kind, int] = defaultdict(int)
         self.first: dict[Kind, list[Case]] = defaultdict(list)
         self.disagreements = 0  # with `host_verdict`
@@ -38,8 +38,14 @@ class Survey:
 
     def outcomes(self, cases: Iterable[Case]) -> Iterator[tuple[Case, Outcome]]:
         """As `count`, and tell why each case that fails does."""
-        for case in cases:
-            outcome = self.judge.outcome(self.judge.read(case))
+        judged: Iterable[tuple[Case, Outcome]]
+        if self.jobs > 1:
+            from tuner.analysis.parallel import outcomes_in_parallel  # slow to import
+
+            judged = outcomes_in_parallel(self.judge, cases, self.jobs)
+        else:
+            judged = ((case, self.judge.outcome(self.judge.read(case))) for case in cases)
+        for case, outcome in judged:
             self.counts[kind := (outcome.verdict, case.label)] += 1
             if self.counts[kind] <= EXAMPLES:
                 self.first[kind].append(case)

@@ -20,6 +20,8 @@ from tuner.engine.display import to_json
 from tuner.engine.errors import TunerError
 from tuner.engine.sources.flags import add_state_options
 
+MOST_JOBS = 256
+
 
 def configure(parser: ArgumentParser) -> None:
     add_verifier(parser)
@@ -28,17 +30,20 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--results", type=Path, metavar="FILE", help="write a line per case: JSON Lines, or CSV")
     parser.add_argument("--junit", type=Path, metavar="FILE", help="write a test case per case, as JUnit XML")
     parser.add_argument("--steps", action="store_true", help="add the ledger: what each step rescues and leaks")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="judge in N processes, for a costly verifier")
     add_timeout(parser)
     add_json(parser)
 
 
 def run(options: Namespace) -> int:
+    if not 1 <= options.jobs <= MOST_JOBS:
+        raise TunerError(f"--jobs must be from 1 to {MOST_JOBS}")
     spec = spec_of(options)
     path = cases_path(options, spec)
     kept = list(cases_of(options, spec)) if options.steps and not path.is_file() else None  # a pipe is read once
     cases = cases_of(options, spec) if kept is None else kept
-    survey = Survey(Judge(spec, timeout_of(options)))
-    if options.results or options.junit:
+    survey = Survey(Judge(spec, timeout_of(options)), options.jobs)
+    if options.results or options.junit or options.jobs > 1:
         write_survey(survey, progress(cases, "judging"), spec, path, options)
     else:
         survey.count(progress(cases, "judging"))
