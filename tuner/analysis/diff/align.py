@@ -11,6 +11,8 @@ from operator import ne
 Pair = tuple[int, int]
 STRIDE = 1024  # items compared in one go
 SHORT = 400  # items; longer sequences are first cut at the items that occur once on each side
+SPARSE = 20  # items for each such cut, above which runs of three are tried too
+MOST_IN_THREES = 200_000
 
 
 @dataclass
@@ -57,16 +59,24 @@ def equal_pairs(left: Sequence[Hashable], right: Sequence[Hashable], budget: Bud
     """The indexes of equal items, rising on both sides."""
     if len(left) + len(right) <= SHORT:
         return _match(left, right, range(len(left)), range(len(right)), budget)
-    in_left, in_right = Counter(left), Counter(right)
-    once = {item: j for j, item in enumerate(right) if in_right[item] == 1 and in_left.get(item) == 1}
+    once = _unique_pairs(left, right)
+    if len(once) * SPARSE < len(left) <= MOST_IN_THREES:  # few items are unique in prose, but most runs of three are
+        threes = (list(zip(side, side[1:], side[2:], strict=False)) for side in (left, right))
+        once = _unique_pairs(*threes) | once
     pairs: list[Pair] = []
-    anchors = longest_rising([(i, once[item]) for i, item in enumerate(left) if item in once])
+    anchors = longest_rising(sorted(once.items()))
     for lefts, rights, anchor in gaps(anchors, len(left), len(right)):
         if lefts and rights:
             pairs += _match(left, right, lefts, rights, budget)
         if anchor:
             pairs.append(anchor)
     return pairs
+
+
+def _unique_pairs(left: Sequence[Hashable], right: Sequence[Hashable]) -> dict[int, int]:
+    in_left, in_right = Counter(left), Counter(right)
+    once = {item: j for j, item in enumerate(right) if in_right[item] == 1 and in_left.get(item) == 1}
+    return {i: once[item] for i, item in enumerate(left) if item in once}
 
 
 def _match(
