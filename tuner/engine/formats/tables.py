@@ -15,6 +15,7 @@ from tuner.engine.values import Value
 
 SEPARATORS = "\t,;|"
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\s,;]*+', re.IGNORECASE)
+NUMERIC_CELL = re.compile(r"[\d\s.,+-]++")
 SAMPLE_LINES = 50
 
 
@@ -75,7 +76,7 @@ def sample_rows(sample: list[str], delimiter: str, first_line: int = 1) -> list[
     return rows
 
 
-def separator_fit(sample: list[str], separator: str) -> tuple[bool, bool, bool, int, bool]:
+def separator_fit(sample: list[str], separator: str) -> tuple[int, ...]:
     """Rank a separator: it should split the header, and the rows below alike."""
     rows = sample_rows(sample, separator)
     header_line = find_header(rows)
@@ -84,23 +85,27 @@ def separator_fit(sample: list[str], separator: str) -> tuple[bool, bool, bool, 
     if len(header) < 2:  # one column, or a title, whose table is then found so that the error can name it
         below = [len(cells) for cells in dropwhile(lambda cells: len(cells) < 2, body)]
         table = len(below) > 1 and len(set(below)) == 1
-        return False, table, False, 0, separator == ","
+        return False, table, separator == ","
     even = all(filled_width(cells) <= width <= len(cells) for cells in body)
-    return True, even, separator == "\t", width, separator == ","
+    return True, even, not header_line, separator == "\t", width, separator == ","
 
 
 def find_header(rows: list[TableRow]) -> int:
     """Give the header's line where a title stands above it, else 0.
 
-    A title is skipped only where it cannot be data: it has one cell a row, a blank row sets it off, and the row
-    after that is wider and holds no number.
+    A title is skipped only where it cannot be data: it has one cell a row, and the first wider row holds no number.
+    Either a blank row sets it off, or it holds no separator and the wider row stands over a column of numbers.
     """
     widths = [filled_width(cells) for _, cells in rows]
     wide = next((index for index, width in enumerate(widths) if width > 1), 0)
-    if not any(widths[:wide]) or widths[wide - 1]:
+    if not any(widths[:wide]) or any(map(NUMERIC_CELL.fullmatch, rows[wide][1][: widths[wide]])):
         return 0
-    line, cells = rows[wide]
-    return 0 if any(re.fullmatch(r"[\d\s.,+-]++", cell) for cell in cells[: widths[wide]]) else line
+    if not widths[wide - 1]:
+        return rows[wide][0]
+    plain = set(SEPARATORS).isdisjoint("".join(cells[0] for _, cells in rows[:wide]))
+    columns = zip(*(cells for _, cells in rows[wide + 1 :] if filled_width(cells)), strict=False)
+    numbers = any("".join(column).strip() and all(map(NUMERIC_CELL.fullmatch, column)) for column in columns)
+    return rows[wide][0] if plain and numbers else 0
 
 
 def column_names(line: int, header: list[str]) -> list[str]:
