@@ -6,11 +6,14 @@ import os
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from contextlib import suppress
 from types import ModuleType
+from typing import TextIO
 
 from tuner.engine.display import visible
 from tuner.engine.errors import TunerError
 
+UTF8_MODE = ["-X", "utf8"]
 COMMANDS = {
     "init": "draft a verifier from an example",
     "open": "open a verifier in the workbench",
@@ -72,19 +75,52 @@ def dispatch(arguments: list[str]) -> int:
     return int(command_module(name).run(command_parser(name).parse_intermixed_args(arguments[1:])))
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def use_utf8(may_restart: bool) -> None:
+    """Python fixes the encoding of file names as it starts, so in an ASCII locale the command starts over."""
+    if may_restart and sys.getfilesystemencoding() == "ascii" and sys.orig_argv[1:3] != UTF8_MODE:
+        os.execv(sys.executable, [sys.executable, *UTF8_MODE, *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def flush_or_drop(stream: TextIO) -> None:
+    """What cannot be written is dropped, or Python would complain as it exits and change the exit code."""
     try:
-        code = dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        raise
+
+
+def refuse(message: str) -> int:
+    with suppress(OSError):
+        print("error:", "\n".join(map(visible, message.split("\n"))), file=sys.stderr)
+    with suppress(OSError, AttributeError):  # standard error is full, or closed
+        flush_or_drop(sys.stderr)
+    return 2
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    use_utf8(may_restart=arguments is None)
+    if not sys.stdout:
+        return refuse("standard output is closed")
+    try:
+        try:
+            return dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            flush_or_drop(sys.stdout)
     except TunerError as error:
-        print("error:", "\n".join(map(visible, str(error).split("\n"))), file=sys.stderr)
-        return 2
+        return refuse(str(error))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         return 141
-    return code
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Rich exits with 1, which would say FAIL
+            return 141
+        raise
+    except OSError as error:
+        return refuse(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+    except MemoryError:
+        return refuse("out of memory")
