@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -13,7 +14,7 @@ from tuner.cli.inputs import add_inputs, artifact_of, case_of, timeout_of
 from tuner.config.bundled import bundled_verifiers, find_verifier
 from tuner.config.parse import read_spec
 from tuner.engine.errors import TunerError
-from tuner.tui.worker import Worker
+from tuner.tui.worker import GRACE, Worker
 
 if TYPE_CHECKING:
     from tuner.analysis.live import Request
@@ -80,6 +81,7 @@ def show_workbench(request: "Request | Course | None", worker: Worker) -> int:
     from tuner.tui.app import TunerApp
 
     gc.freeze()
+    gc.set_threshold(50_000)  # nor does building the first screen
     gc.enable()
 
     try:
@@ -88,6 +90,9 @@ def show_workbench(request: "Request | Course | None", worker: Worker) -> int:
         def leave(number: int, _: object) -> None:
             """A worker in a runaway pattern would outlive a closed terminal."""
             app.end_workers()
+            last_resort = threading.Timer(2 * GRACE, os._exit, [128 + number])  # unwinding can stall on a lock
+            last_resort.daemon = True
+            last_resort.start()
             sys.exit(128 + number)
 
         for name in {"SIGHUP", "SIGTERM"} & set(dir(signal)):

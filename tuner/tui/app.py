@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import events, on, work
 from textual.app import App, SystemCommand
@@ -11,35 +11,48 @@ from textual.screen import Screen
 from textual.widgets import TextArea
 
 from tuner.analysis.live import Request
-from tuner.config.lessons import Course, bundled_lessons
 from tuner.engine.errors import TunerError
 from tuner.tui.keys import ALL_KEYS, CASE_KEYS
-from tuner.tui.lesson_list import LessonList
-from tuner.tui.lesson_screen import LESSON_KEYS, LessonScreen
 from tuner.tui.looks import DARK, LIGHT
 from tuner.tui.picker import Picker
 from tuner.tui.themes import first_theme, remember_theme
 from tuner.tui.workbench import Workbench
 from tuner.tui.worker import Worker
 
+if TYPE_CHECKING:
+    from tuner.config.lessons import Course
+
 
 class TunerApp(App[None]):
     CSS_PATH = "tuner.tcss"
     TITLE = "tuner"
 
-    def __init__(self, request: Request | Course | None = None, live: Worker | None = None) -> None:
+    def __init__(self, request: "Request | Course | None" = None, live: Worker | None = None) -> None:
         super().__init__()
         self.live, self.helper = live or Worker(), Worker()
         self.first: Screen[None]
-        if isinstance(request, Course):
-            self.first = LessonList(request, self.live, self.helper)
+        if isinstance(request, Request):
+            self.first = Workbench(request, self.live, self.helper)
         else:
-            self.first = Workbench(request, self.live, self.helper) if request else Picker(self.live)
+            self.first = Picker(self.live) if request is None else self.lesson_list(request)
         self.leaving = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.set_reactive(App.theme, "textual-dark")  # TEXTUAL_THEME may have named ours before it was known
         self.theme = first_theme(self.available_themes)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_as: str | None = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every style a second time for the theme that it starts with."""
+        styled_as, self._styled_as = self._styled_as, None
+        if styled_as != self.theme:
+            super().refresh_css(animate)
+
+    def lesson_list(self, course: "Course") -> Screen[None]:
+        from tuner.tui.lesson_list import LessonList
+
+        return LessonList(course, self.live, self.helper)
 
     def on_mount(self) -> None:
         self.push_screen(self.first, self.list_verifiers)
@@ -82,8 +95,10 @@ class TunerApp(App[None]):
 
     @on(Picker.Learn)
     def list_lessons(self) -> None:
+        from tuner.config.lessons import Course, bundled_lessons
+
         if isinstance(self.screen, Picker):
-            self.push_screen(LessonList(Course(bundled_lessons()), self.live, self.helper))
+            self.push_screen(self.lesson_list(Course(bundled_lessons())))
 
     @work
     async def action_quit(self) -> None:  # type: ignore[override]
@@ -108,6 +123,7 @@ class TunerApp(App[None]):
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         from tuner.tui.cases_screen import CasesScreen
+        from tuner.tui.lesson_screen import LESSON_KEYS, LessonScreen
 
         own = LESSON_KEYS if isinstance(screen, LessonScreen) else []
         usual = [key for key in ALL_KEYS if all(key.label != other.label for other in own)]

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,6 +53,7 @@ from tuner.tui.worker import Worker
 
 WIDE = 120  # columns from which three panes fit side by side
 PATIENCE = 0.15  # seconds that a run may take before its unfinished state is drawn
+HEAD_START = 0.5  # seconds that the first run may take before files are watched
 EDITING_KEYS = [hint("esc", "leave the editor", "leave_pane"), hint("^z", "undo", "undo"), hint("^y", "redo", "redo")]
 EDITING_KEYS += [hint("f2", "zoom", "zoom"), hint("f3", "search", "search"), hint("f4", "$EDITOR", "edit_outside")]
 
@@ -101,8 +103,15 @@ class Bench(Screen[None]):
         self.artifact_pane.link(self.golden_pane)
         self.editor.load_text(self.document.shown)
         self.watch_files({})
-        self.run_worker(self.watcher.run(), group="watch")
+        self.run_worker(self._keep_watch, group="watch")  # type: ignore[arg-type]
         self.rerun("")
+
+    async def _keep_watch(self) -> None:
+        """The watcher is slow to import, so the first verdict is drawn before it starts."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.settled.wait(), HEAD_START)
+        await asyncio.sleep(PATIENCE)
+        await self.watcher.run()
 
     @property
     def request(self) -> Request:

@@ -47,6 +47,7 @@ class Watcher:
         from watchfiles import awatch
 
         while True:
+            self._look()
             self._restart = asyncio.Event()
             try:
                 async for _ in awatch(
@@ -62,4 +63,3 @@ class Watcher:
                     self._look()
             except (OSError, RuntimeError):  # the system has no watch left to give, or a folder has just gone
                 await asyncio.sleep(POLL_MS / 1000)
-            self._look()
