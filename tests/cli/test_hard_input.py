@@ -4,10 +4,15 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from support import run, write
+
+from tuner.cases.editing import set_label
+from tuner.cases.reading import read_cases
+from tuner.engine.errors import TunerError
 
 resource = pytest.importorskip("resource")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a cap on memory")
@@ -64,7 +69,8 @@ def test_a_title_is_skipped_only_where_it_cannot_be_data(tmp_path, artifact, gol
 @linux_only
 def test_floods_are_refused_in_little_memory(tmp_path):
     write(tmp_path, "lists.json", "[" + "[]," * 2_000_000 + "1]")
-    for artifact, limit in {"/dev/zero": "64 MiB", "lists.json": "2,000,000"}.items():
+    write(tmp_path, "ones.yaml", "- 1\n" * 2_000_001)
+    for artifact, limit in {"/dev/zero": "64 MiB", "lists.json": "2,000,000", "ones.yaml": "2,000,000"}.items():
         done = process("check", "v.yaml", artifact, cap=(resource.RLIMIT_AS, 10**9))
         assert (done.returncode, done.stderr) == (1, "")
         assert limit in done.stdout
@@ -106,3 +112,14 @@ def test_ctrl_c_ends_quietly():
     with Path("slow.json").open("w"):  # returns once the command reads
         child.send_signal(signal.SIGINT)
     assert (child.communicate()[1], child.returncode) == (b"", 130)
+
+
+def test_a_full_disk_leaves_the_old_labels():
+    old = (path := Path("cases.jsonl")).read_bytes()
+    case, *_ = read_cases(path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(TunerError, match=r"cannot write cases\.jsonl"), ExitStack() as stack:
+        stack.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+        set_label(path, case, True)
+    assert path.read_bytes() == old

@@ -46,6 +46,8 @@ def parse_yaml(text: str) -> Value:
         import yaml
 
     text = text.removeprefix("\ufeff")
+    if text.count("\n") + text.count(",") > MAX_VALUES:  # parsing that many values takes longer than the time limit
+        raise PastLimit(f"{TOO_MANY_VALUES}, with each line and comma counted as one")
     if found := re.search(YAML_FORBIDDEN, text):
         raise Unparsable(f"the character {show(found[0])} is not allowed", *line_and_column(text, found.start()))
     # libyaml's parser keeps its own stack. Its composer, which is not used, overflows on deep nesting.
