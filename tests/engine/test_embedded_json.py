@@ -72,7 +72,7 @@ def test_hostile_text_is_judged_in_time(piece):
 
 
 def test_a_limit_is_named():
-    assert "nested" in verifier(EXTRACT).verify("See " + "[" * 5000, []).message
+    assert "nested" in verifier(EXTRACT).verify("See " + "[" * 5000 + "]" * 5000, []).message
 
 
 @given(st.dictionaries(st.text(), st.lists(st.text('{}[]"`\\\n')) | st.text(), min_size=1), st.data())

@@ -65,7 +65,7 @@ def export_script(spec: VerifierSpec, file: Path, kind_name: str = "script", hid
     packages = sorted({*engine.packages, *kind.packages} - imported_on_use(spec))
     fingerprint = hashlib.sha256(expression.encode(errors="backslashreplace")).hexdigest()[:16]
     stamp = f"# Exported as {kind_name}{' --hide-expected' * hide_expected}. Fingerprint: {fingerprint}"
-    parts = [f"{stamp}\n{header(job, packages)}", import_lines(engine.imports | writer.imports), entry.prelude]
+    parts = [header(job, packages, stamp), import_lines(engine.imports | writer.imports), entry.prelude]
     install = f"\nThe Python that runs it needs:  pip install {shlex.join(packages)}" if packages else ""
     wiring = entry.wiring + install * (kind_name != "mcp")  # there uv installs them
     ending = f"{engine.body}\n\n\nVERIFIER = {expression}\nverify = VERIFIER.verify\n{entry.code}\n"
@@ -105,7 +105,7 @@ def verifier_call(verifier: Verifier, writer: Writer) -> Any:
     return writer.call(writer.name(Verifier), [], fields)
 
 
-def header(job: Job, packages: list[str]) -> str:
+def header(job: Job, packages: list[str], stamp: str) -> str:
     block = f'# /// script\n# requires-python = ">=3.11"\n# dependencies = {json.dumps(packages)}\n# ///\n'
     about = f"The verifier {job.name}, exported by verifier-tuner. It stands at the end, as VERIFIER."
-    return f'{block * bool(packages)}"""{about}"""'
+    return f'{block * bool(packages)}{stamp}\n"""{about}"""'
