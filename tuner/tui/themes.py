@@ -7,6 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
+from tuner.config.writing import write_atomically
+from tuner.engine.errors import TunerError
 from tuner.tui.looks import DARK
 
 
@@ -23,6 +25,6 @@ def first_theme(known: Container[str]) -> str:
 
 def remember_theme(name: str) -> None:
     """Where nothing can be written, the choice holds for this run."""
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, TunerError):
         theme_file().parent.mkdir(parents=True, exist_ok=True)
-        theme_file().write_text(name, "utf-8")
+        write_atomically(theme_file(), name)
