@@ -22,8 +22,8 @@ NUMERAL = rf"""(?x)(?=[\d.\\√^¼-¾⅐-⅞])(?:
     (?: (?:\d{{1,20}}\ ?)?(?: \\[dt]?frac\ ?(?:{TEX_GROUP}|\d)\ ?(?:{TEX_GROUP}|\d) | {VULGAR_FRACTION} )
       | (?:\\sqrt(?:\[\d\])?|√|\^)\ ?(?:{TEX_GROUP}|\([^()]{{1,60}}\)|[-−]?\d++(?:\.\d++)?)
       | \d{{4}}-\d\d-\d\d(?!\d)
-      | (?:\d{{1,20}}\ (?=\d{{1,3}}/\d) | (?<![A-Za-z\d.)\]])\.)?
-        \d++(?:(?:[.,:/⁄．]|{GROUP_MARK}(?=\d{{3}})|[eE][-+−]?|\ ?/\ ?[-−]?|\*\*-?|\ \*\*\ )\d++)*+ )
+      | (?:\d{{1,20}}\ (?=\d{{1,3}}[/⁄]\d) | (?<![A-Za-z\d.)\]])\.)?
+        \d++(?:(?:[.,:/⁄．]|{GROUP_MARK}(?=\d{{3}})|[eE][-+−]?|\ ?[/⁄]\ ?[-−]?|\*\*-?|\ \*\*\ )\d++)*+ )
     (?: \ ?\^(?!\{{?\\circ)\ ?(?:{TEX_GROUP}|\([^()]{{1,60}}\)|[-−]?\w++(?:\.\d++)?)
       | [⁰¹²³⁴-⁹⁺⁻ⁿ]++ | \\pi\b | π | \ ?/\ ?(?:[abnxyz]\b|[(\\√π]) )*+ )"""
 FRACTION_BAR = r"(?:(?<=\S)/|(?:(?<=\b[a-z])|(?<=[)}])) / ?)-?$"
@@ -56,11 +56,11 @@ def match_number(text: str, decimal: str) -> re.Match[str] | None:
     if len(text := text.strip()) > MAX_DIGITS:
         return None
     if "frac" in text:
-        tex = r" ?\\[dt]?frac ?(?:\{(-?[0-9]+)\}|([0-9])) ?(?:\{([0-9]+)\}|([0-9]))"
+        tex = r" ?\\[dt]?frac ?(?:\{(-?[0-9]+)\}|([0-9])) ?(?:\{([0-9]+)\}|([0-9]))(?![0-9])"
         text = re.sub(tex, r" \1\2/\3\4", text, count=1)
         text = re.sub(r"(?<![0-9]) ", "", text)
     elif not text.isascii():
-        text = re.sub(f" ?({VULGAR_FRACTION})", lambda m: " " + normalize("NFKC", m[1]), text, count=1)
+        text = re.sub(f" ?({VULGAR_FRACTION})(?![0-9])", lambda m: " " + normalize("NFKC", m[1]), text, count=1)
         text = re.sub(f"^([{MINUS_SIGNS}]?) ", r"\1", text)
     match = number_grammar(decimal).fullmatch(text)
     return None if match and match["before"] and match["after"] not in (None, match["before"]) else match
@@ -98,6 +98,8 @@ def currency_of(text: str) -> str | None:
 def signed_start(text: str, start: int) -> int:
     """Move a numeral's start back over its sign. The dash of `10-20` or `F-16` is none."""
     at = start - 1
+    if at > 1 and text[at] in " \xa0\u202f" and text[at - 1] in CURRENCY_SIGNS:
+        at -= 1
     if at > 0 and text[at] in CURRENCY_SIGNS:
         at -= 2 if at > 1 and text[at - 1] == "\\" else 1
     if at < 0 or text[at] not in MINUS_SIGNS + "±":
