@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Inspect needs an older python-dateutil than the one pinned, so the hosts have their own environment and pins.
 HOSTS := .venv/hosts
 
-.PHONY: run test test-hosts lint bench docs pins
+.PHONY: run test test-hosts fuzz lint bench docs pins
 
 run: .venv/.runtime
 	@$(BIN)/tuner
@@ -15,6 +15,9 @@ test: .venv/.dev
 
 test-hosts: $(HOSTS)/.installed
 	$(HOSTS)/bin/pytest --quiet tests/hosts
+
+fuzz: .venv/.dev
+	$(BIN)/pytest --quiet --hypothesis-profile long tests/test_fuzz.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
