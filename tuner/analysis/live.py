@@ -15,7 +15,7 @@ from tuner.analysis.thinning import thinned
 from tuner.cases.case import Case
 from tuner.cases.logs.labels import labels_path
 from tuner.config.parse import parse_spec
-from tuner.config.problems import VerifierError, short_path
+from tuner.config.problems import VerifierError
 from tuner.config.readers import reader_of
 from tuner.config.spec import CheckSpec, VerifierSpec
 from tuner.engine.deadline import within_time
@@ -308,7 +308,7 @@ def run_live(request: Request, view: View) -> Iterator[Event]:
         artifact, _ = sources_of(spec, request)
         # Most often a missing artifact is about to be written.
         if isinstance(artifact, Path) and stamp_of(artifact) is None and spec.needs_artifact:
-            raise TunerError(f"waiting for the artifact {short_path(artifact)}; a missing one fails `tuner check`")
+            raise TunerError(f"waiting for the artifact {artifact.name}; `check` would fail")
         started = time.perf_counter()
         result = subject.judge(spec)
         milliseconds = 1000 * (time.perf_counter() - started)
