@@ -17,7 +17,7 @@ from tuner.analysis.subsets import Subsets
 from tuner.analysis.tally import Tally
 from tuner.cases.case import Case
 from tuner.cases.fields import host_passed
-from tuner.cases.logs.log import labels_path
+from tuner.cases.logs.labels import labels_path
 from tuner.cases.reading import read_cases
 from tuner.config.spec import VerifierSpec
 from tuner.engine.errors import TunerError
