@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from tuner.analysis.ladder import Ladder, ladder_of
+from tuner.analysis.ladder import Ladder, chain_of, ladder_of
 from tuner.analysis.risk import risk_on
 from tuner.analysis.roles import Role, Status, alone, roles_of
 from tuner.analysis.subject import Subject, timed_out
@@ -89,8 +89,7 @@ def outline(spec: VerifierSpec, subject: Subject, result: Result | None) -> list
     reports = []
     for check in spec.all_checks():
         outer = [other for other in spec.all_checks() if check in other.walk()]
-        chain = [*spec.steps, *(step for other in outer for step in other.steps)]
-        steps = [step_report(step, None, spec, subject) for step in chain]
+        steps = [step_report(step, None, spec, subject) for step in chain_of(spec, check)]
         verdict = "" if len(outer) > 1 or result is None else "unknown" if timed_out(result) else verdicts[check.id]
         kind = f"not {check.type}" if check.negate else check.type
         at = check.path.text if check.path else ""

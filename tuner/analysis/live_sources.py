@@ -39,7 +39,8 @@ def is_file_source(source: SourceSpec) -> bool:
     return source.type in ("file", "folder", "database") and not source.is_postgres
 
 
-def watched_paths(spec: VerifierSpec) -> list[Path]:
+def watched_paths(spec: VerifierSpec, most: int = MOST_WATCHED) -> list[Path]:
+    """What the file, folder and SQLite sources read. A folder's own stamp tells of files that come and go."""
     paths = []
     for source in filter(is_file_source, (spec.sources[name] for name in names_read(spec))):
         paths.append(path := spec.root / source.target)
@@ -47,7 +48,7 @@ def watched_paths(spec: VerifierSpec) -> list[Path]:
             paths.append(Path(f"{path}-wal"))
         elif source.type == "folder":
             below = (Path(top, name) for top, folders, files in os.walk(path) for name in (*folders, *files))
-            paths += islice(below, MOST_WATCHED)
+            paths += islice(below, most)
     return paths
 
 

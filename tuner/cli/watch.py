@@ -5,18 +5,18 @@ import io
 import os
 import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 
 from tuner.analysis.live import stamp_of
+from tuner.analysis.live_sources import watched_paths
 from tuner.cli.case_inputs import cases_path, chosen_case
 from tuner.cli.consent import trusted, would_run
 from tuner.config.bundled import find_verifier
 from tuner.config.parse import read_spec
 from tuner.config.problems import short_path
-from tuner.config.spec import VerifierSpec
 from tuner.engine.display import to_json, visible
 from tuner.engine.errors import TunerError
 from tuner.tui.watcher import Watcher
@@ -46,19 +46,6 @@ def consenting(check: Check, options: Namespace) -> Check:
         return check(Namespace(**vars(options) | {"trust": trust}))
 
     return check_agreed
-
-
-def source_files(spec: VerifierSpec, root: Path) -> Iterator[Path]:
-    """What the file, folder and SQLite sources read. A folder's own stamp tells of files that come and go."""
-    for source in (spec.sources[name] for check in spec.checks for name in check.sources):
-        if source.type == "file":
-            yield root / source.target
-        elif source.type == "database" and not source.is_postgres:
-            yield from (root / source.target, root / f"{source.target}-wal")
-        elif source.type == "folder":
-            yield (top := root / source.target)
-            below = (Path(folder, name) for folder, folders, files in os.walk(top) for name in (*folders, *files))
-            yield from islice(below, MAX_WATCHED)
 
 
 async def keep_checking(check: Check, options: Namespace) -> None:
@@ -103,7 +90,7 @@ def files_of(options: Namespace, earlier: dict[Path, str]) -> dict[Path, str]:
         sources.append((options.snapshot, "snapshot"))
     elif not (case and "snapshot" in case.fields):
         evidence = options.evidence and os.path.abspath(options.evidence)  # each run writes it
-        observed = source_files(spec, Path(options.root or spec.root))
+        observed = watched_paths(replace(spec, written_root=options.root or spec.root), MAX_WATCHED)
         sources[:0] = [(path, "source") for path in observed if os.path.abspath(path) != evidence]
     return {source: role for source, role in sources if isinstance(source, Path)} | roles
 

@@ -8,10 +8,9 @@ from typing import Any
 
 from tuner.config.positions import Address
 from tuner.engine.catalogue import CheckKind, Risk, SourceKind, StepKind
-from tuner.engine.display import show
-from tuner.engine.errors import TunerError
 from tuner.engine.paths import Selector
 from tuner.engine.rules.rule import Rule
+from tuner.engine.sources.world import no_such_stage
 from tuner.engine.values import ABSENT, Value
 
 FLOAT_NOISE = Decimal("1e-9")
@@ -182,8 +181,7 @@ class VerifierSpec:
 
     def at_stage(self, stage: str) -> "VerifierSpec":
         if stage not in self.stages:
-            lack = f"there is no stage {show(stage)}" if stage else "every check is a checkpoint: give --stage"
-            raise TunerError(f"{lack}; the stages are: {', '.join(filter(None, self.stages)) or 'none'}")
+            raise no_such_stage(stage, self.stages)
         checks, resting = (tuple(c for c in self.written_checks if (c.stage == stage) is own) for own in (True, False))
         return replace(self, checks=checks, resting=resting)
 

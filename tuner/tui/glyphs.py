@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tuner.analysis.diff import Sheet, Span, State
 from tuner.analysis.diff.words import LOOK_ALIKES
 
-_SYMBOLS = {"\n": "↵", "\r": "␍", "\t": "→", "\x1b": "␛", "\xa0": "⍽"}
+SYMBOLS = {"\n": "↵", "\r": "␍", "\t": "→", "\x1b": "␛", "\xa0": "⍽"}
 _BLANK_LETTERS = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0")  # printable, yet drawn as nothing
 _UNUSUAL = re.compile(r"[^ -~]")
 _ODD_SPACES = re.compile(r" {2,}|^ | (?=\r?$)")
@@ -50,7 +50,7 @@ def _unusual(text: str, at: int) -> str:
     baseless = unicodedata.combining(char) and (not at or text[at - 1].isspace())
     if char.isprintable() and char not in _BLANK_LETTERS and not baseless:
         return char
-    return _SYMBOLS.get(char) or _code(char)
+    return SYMBOLS.get(char) or _code(char)
 
 
 def _marked(text: str, at: int, mark: Span) -> str | None:
@@ -59,7 +59,7 @@ def _marked(text: str, at: int, mark: Span) -> str | None:
     if char == " ":
         return "·" if last - first <= 8 and text[first:last].isspace() else None
     if char == "\n":
-        return _SYMBOLS[char]
+        return SYMBOLS[char]
     if char == "\u200d" or _is_selector(char) or (last - first <= 2 and unicodedata.category(char) == "Mn"):
         return _code(char)
     if char in LOOK_ALIKES and re.search("[A-Za-z]", text[max(0, at - 1) : at + 2]):

@@ -7,6 +7,7 @@ from textual.theme import Theme
 
 from tuner.analysis.ladder import Excerpt
 from tuner.engine.display import visible
+from tuner.tui.glyphs import SYMBOLS
 
 DARK = Theme(
     name="tuner-dark",
@@ -43,7 +44,6 @@ VERDICT_MARKS = {"pass": "✓", "fail": "✗", "unknown": "?", "warn": "!", "err
 RISK_STYLES = {"safe": "$text-success", "careful": "$text-warning", "lossy": "$text-error"}
 STATUS_STYLES = {"needed": "bold", "harmful": "bold $text-error", "not enough": "$foreground 80%"}
 
-SYMBOLS = {"\n": "↵", "\r": "␍", "\t": "→", "\x1b": "␛", "\xa0": "⍽"}
 HIDDEN = re.compile(r"(^ +| +$| {2,}| (?=[\r\n])|[^ -~])")
 
 

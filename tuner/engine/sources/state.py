@@ -15,7 +15,7 @@ from tuner.engine.run import Verifier
 from tuner.engine.sources.evidence import Claim, append_evidence, briefly
 from tuner.engine.sources.observing import Observer
 from tuner.engine.sources.secrets import Secrets
-from tuner.engine.sources.world import BadParam, World
+from tuner.engine.sources.world import BadParam, World, no_such_stage
 from tuner.engine.values import ABSENT, Value, to_value
 
 END_STATE = ""
@@ -83,11 +83,7 @@ class StateVerifier(NamedTuple):
     @property
     def running(self) -> Verifier:
         if self.stage not in self.stages:
-            names = ", ".join(filter(None, self.stages)) or "none"
-            lack = (
-                f"there is no stage {show(self.stage)}" if self.stage else "every check is a checkpoint: give --stage"
-            )
-            raise TunerError(f"{lack}; the stages are: {names}")
+            raise no_such_stage(self.stage, self.stages)
         return self.stages[self.stage]._replace(timeout=self.timeout)
 
     def verify(self, artifact: object = ABSENT, *goldens: object, **case: Value) -> Result:

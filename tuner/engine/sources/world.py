@@ -1,12 +1,12 @@
 """What a source is given, and the ways in which it can fail to answer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple, NewType
 
-from tuner.engine.display import to_json
-from tuner.engine.errors import Unfit
+from tuner.engine.display import show, to_json
+from tuner.engine.errors import TunerError, Unfit
 from tuner.engine.values import ABSENT, Value
 
 MAX_OBSERVED_BYTES = 16 * 1024 * 1024  # of a command's stream, a body, a query's rows or a diff
@@ -40,3 +40,8 @@ class Source(NamedTuple):
 
 def param_text(value: Value) -> str:
     return value if isinstance(value, str) else to_json(value)
+
+
+def no_such_stage(stage: str, stages: Iterable[str]) -> TunerError:
+    lack = f"there is no stage {show(stage)}" if stage else "every check is a checkpoint: give --stage"
+    return TunerError(f"{lack}; the stages are: {', '.join(filter(None, stages)) or 'none'}")
